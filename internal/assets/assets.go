@@ -3,12 +3,17 @@
 package assets
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 )
 
 // CacheEnv names the variable that moves [CacheDir].
 const CacheEnv = "OPTLAB_CACHE"
+
+// SharedEnv names the variable in which a kernel installed for all users finds
+// its read-only install.
+const SharedEnv = "OPTLAB_SHARED"
 
 // CacheDir is the folder that holds everything set-up installs: OPTLAB_CACHE,
 // or optlab in the user's cache folder. It is empty if there is neither.
@@ -50,9 +55,10 @@ func (s Script) In(dir string) string {
 	return filepath.Join(dir, "scripts", s.Package, s.Name)
 }
 
-// Path returns the script's place in [CacheDir], and whether it is there.
+// Path returns the script's place in [CacheDir], or in the shared install
+// whose kernel runs this program, and whether it is there.
 func (s Script) Path() (string, bool) {
-	dir := CacheDir()
+	dir := cmp.Or(os.Getenv(SharedEnv), CacheDir())
 	if dir == "" {
 		return "", false
 	}

@@ -1,0 +1,55 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	source "github.com/optlab-go/optlab"
+	"github.com/optlab-go/optlab/internal/jupyter"
+)
+
+func init() {
+	root.AddCommand(&cobra.Command{
+		Use:   "lab [DIR] [-- JUPYTER FLAGS]",
+		Short: "Open the notebooks in JupyterLab",
+		Long: `Open JupyterLab on DIR (default optlab-work), after copying in the notebooks
+that it lacks. A notebook that is already there is never changed.
+Ctrl-C stops JupyterLab and its kernels.`,
+		Example:               "  optlab lab\n  optlab lab my-course -- --port 9000 --no-browser",
+		DisableFlagsInUseLine: true,
+		RunE:                  lab,
+	})
+}
+
+func lab(cmd *cobra.Command, args []string) error {
+	var flags []string
+	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
+		args, flags = args[:dash], args[dash:]
+	}
+	dir := "optlab-work"
+	if len(args) > 1 {
+		return fmt.Errorf("lab opens one folder, and got %q; JupyterLab's flags go after --", args)
+	} else if len(args) == 1 {
+		dir = args[0]
+	}
+
+	added, outdated, err := jupyter.CopyNotebooks(source.Tree, dir)
+	if err != nil {
+		return fmt.Errorf("cannot copy the notebooks to %s: %w. Name a folder that is writable and has room: optlab lab DIR", dir, err)
+	}
+	in, err := jupyter.Setup(cmd.Context(), installOptions(cmd))
+	if err != nil {
+		return err
+	}
+	defer in.Close()
+	if len(added) > 0 {
+		in.Progress.Printf("New notebooks in %s: %d.", dir, len(added))
+	}
+	if len(outdated) > 0 {
+		in.Progress.Printf("These have a newer version. Yours are unchanged; to get the new one, rename yours and start again:\n    %s",
+			strings.Join(outdated, "\n    "))
+	}
+	return in.Lab(cmd.Context(), dir, flags, cmd.ErrOrStderr())
+}

@@ -1,0 +1,75 @@
+package jupyter
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"syscall"
+	"sync"
+)
+
+// labConfig holds JupyterLab's settings, by their place in the kernel's folder.
+// They turn off what phones home, slows the start or is of no use to a student.
+var labConfig = map[string][]byte{
+	"etc/jupyter_server_config.json": []byte(`{
+  "ServerApp": {
+    "ip": "127.0.0.1",
+    "jpserver_extensions": {
+      "jupyter_lsp": false,
+      "notebook": false,
+      "nbgrader.server_extensions.assignment_list": false,
+      "nbgrader.server_extensions.course_list": false,
+      "nbgrader.server_extensions.formgrader": false,
+      "nbgrader.server_extensions.validate_assignment": false
+    }
+  },
+  "MappingKernelManager": {"default_kernel_name": "` + KernelName + `"},
+  "LabApp": {
+    "news_url": null,
+    "check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
+    "extension_manager": "readonly"
+  }
+}`),
+	"etc/labconfig/page_config.json": []byte(`{
+  "buildCheck": false,
+  "disabledExtensions": {
+    "@jupyterlab/apputils-extension:announcements": true,
+    "@jupyter-notebook/lab-extension": true,
+    "@jupyter/nbgrader:assignment-list": true,
+    "@jupyter/nbgrader:course-list": true,
+    "@jupyter/nbgrader:formgrader": true,
+    "@jupyter/nbgrader:menu": true,
+    "@jupyter/nbgrader:validate-assignment": true
+  }
+}`),
+}
+
+// Lab serves the folder dir in JupyterLab, until ctx ends or the user shuts it
+// down. flags go to JupyterLab, and its messages to log.
+func (in *Install) Lab(ctx context.Context, dir string, flags []string, log io.Writer) error {
+	var background sync.WaitGroup
+	defer background.Wait()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	background.Go(func() { in.completeQuietly(ctx) })
+
+	cmd := in.pythonCommand(ctx, append([]string{"-m", "jupyterlab"}, flags...)...)
+	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, log, log
+	// Not the whole group, which may hold the browser that JupyterLab opened.
+	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
+	if err := cmd.Run(); err != nil && ctx.Err() == nil {
+		return fmt.Errorf("JupyterLab stopped: %w. Its messages above say why; `optlab setup` repairs a damaged install", err)
+	}
+	return nil
+}
+
+// completeQuietly builds gopls behind a running JupyterLab.
+func (in *Install) completeQuietly(ctx context.Context) {
+	if !in.gopls.intact() {
+		in.Progress.Printf("Code completion is being built in the background. Kernels that start after that will have it.")
+	}
+	if err := in.EnsureCompletion(ctx); err != nil && ctx.Err() == nil {
+		in.Progress.Printf("Notebooks work, but without code completion: %v", err)
+	}
+}
+
