@@ -51,12 +51,13 @@ type Block struct {
 
 // A Model is the shape of a network. It is immutable, and holds no parameters.
 type Model struct {
-	layers []layer
-	blocks []Block
-	dim    int
-	work   int  // multiplications in one example's forward pass
-	floats int  // scratch space that one example needs, roughly
-	serial bool // some activation is a user's function
+	layers    []layer
+	blocks    []Block
+	dim       int
+	work      int  // multiplications in one example's forward pass
+	floats    int  // scratch space that one example needs, roughly
+	blockRows int  // how many examples go through the net together
+	serial    bool // some activation is a user's function
 }
 
 // layer is a Layer with its sizes worked out. All kinds are built around one
@@ -83,6 +84,9 @@ func NewModel(inputs int, layers []Layer) (*Model, error) {
 		}
 		inputs = l.Units
 	}
+	// A block should fit the cache, yet reuse each weight often, within a bound on memory.
+	const cached, most = 1 << 14, 1 << 19 // float64 values
+	m.blockRows = max(1, min(max(cached/m.floats&^7, 128), 512, most/m.floats))
 	return m, nil
 }
 
@@ -144,19 +148,11 @@ func (m *Model) Outputs() int { return m.layers[len(m.layers)-1].Units }
 // Blocks returns the parts of theta, in order.
 func (m *Model) Blocks() []Block { return append([]Block(nil), m.blocks...) }
 
-// blockRows returns how many examples go through the net together: few enough
-// for their scratch space to stay in cache, and enough to reuse each weight.
-func (m *Model) blockRows() int {
-	const cached, most = 1 << 15, 1 << 19 // float64 values
-	rows := min(max(cached/m.floats, 128), 512, most/m.floats)
-	return max(rows&^3, 1)
-}
-
 // Predict writes the model's outputs for the rows of x into out. It is safe
 // for concurrent use.
 func (m *Model) Predict(out, theta, x []float64) {
 	p := newPass(m)
-	inputs, rows, block := m.Inputs(), len(x)/m.Inputs(), m.blockRows()
+	inputs, rows, block := m.Inputs(), len(x)/m.Inputs(), m.blockRows
 	for lo := 0; lo < rows; lo += block {
 		n := min(block, rows-lo)
 		copy(out[lo*m.Outputs():][:n*m.Outputs()], p.forward(theta, x[lo*inputs:][:n*inputs], n))

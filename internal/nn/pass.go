@@ -112,7 +112,7 @@ func (l *layer) parameterGradient(g gradient, x, dz []float64, n int) {
 	kernel.TMatMul(sum, start, x, dz, l.fanIn, n, l.fanOut)
 	if !l.NoBias {
 		sum, start = g.part(l.bias, l.end)
-		kernel.SumRows(sum, start, dz)
+		kernel.SumRows(sum, start, dz, n)
 	}
 }
 

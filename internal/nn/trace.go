@@ -16,21 +16,19 @@ func (e *Evaluator) Trace(theta []float64, batch []int, outGrad []float64) Trace
 	m := e.model
 	t := Trace{Values: make([][]float64, len(m.layers)+1), Grads: make([][]float64, len(m.layers)+1)}
 	s, unused := share{pass: newPass(m)}, gradient{sum: make([]float64, m.dim)}
-	for rows := range slices.Chunk(batch, m.blockRows()) {
+	for rows := range slices.Chunk(batch, m.blockRows) {
 		x := gather(&s.x, e.x, m.Inputs(), rows)
 		out := s.forward(theta, x, len(rows))
 		t.Values[0] = append(t.Values[0], x...)
 		for l := range s.stages {
 			t.Values[l+1] = append(t.Values[l+1], s.stages[l].out...)
 		}
-		d := resize(&s.dOut, len(out))
 		if outGrad != nil {
-			copy(d, outGrad[:len(d)])
-			outGrad = outGrad[len(d):]
+			outGrad = outGrad[copy(resize(&s.dOut, len(out)), outGrad[:len(out)]):]
 		} else {
-			e.loss.sum(d, out, gather(&s.y, e.y, e.targets, rows), len(rows), 1)
+			e.compare(&s, out, rows, 1)
 		}
-		s.backward(unused, theta, d, t.Grads)
+		s.backward(unused, theta, s.dOut, t.Grads)
 	}
 	return t
 }
