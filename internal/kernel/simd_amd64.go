@@ -5,74 +5,124 @@ package kernel
 //go:noescape
 func dot(x, y []float64) float64
 
+var _ = dotGo // the assembly jumps to it
+
 //go:noescape
 func axpy(y []float64, a float64, x []float64)
+
+var _ = axpyGo // the assembly jumps to it
 
 //go:noescape
 func mix(y []float64, a, b float64, x []float64)
 
+var _ = mixGo // the assembly jumps to it
+
 //go:noescape
 func mixSquare(y []float64, a, b float64, x []float64)
+
+var _ = mixSquareGo // the assembly jumps to it
 
 //go:noescape
 func axpyOverRoot(y []float64, a float64, x, r []float64, delta float64)
 
+var _ = axpyOverRootGo // the assembly jumps to it
+
 //go:noescape
 func times(z, x, y []float64)
+
+var _ = timesGo // the assembly jumps to it
 
 //go:noescape
 func sumOfProducts(z, a, b, c, d []float64)
 
+var _ = sumOfProductsGo // the assembly jumps to it
+
 //go:noescape
 func residual(r []float64, scale float64, x, y []float64) float64
+
+var _ = residualGo // the assembly jumps to it
 
 //go:noescape
 func exp(y, x []float64)
 
+var _ = expGo // the assembly jumps to it
+
 //go:noescape
 func sigmoid(y, x []float64)
+
+var _ = sigmoidGo // the assembly jumps to it
 
 //go:noescape
 func tanh(y, x []float64)
 
+var _ = tanhGo // the assembly jumps to it
+
 //go:noescape
 func relu(y, x []float64)
+
+var _ = reluGo // the assembly jumps to it
 
 //go:noescape
 func softplus(y, slope, x []float64)
 
+var _ = softplusGo // the assembly jumps to it
+
 //go:noescape
 func logistic(grad []float64, scale float64, x, y []float64) float64
+
+var _ = logisticGo // the assembly jumps to it
 
 //go:noescape
 func tanhBack(d, y []float64)
 
+var _ = tanhBackGo // the assembly jumps to it
+
 //go:noescape
 func sigmoidBack(d, y []float64)
+
+var _ = sigmoidBackGo // the assembly jumps to it
 
 //go:noescape
 func reluBack(d, y []float64)
 
+var _ = reluBackGo // the assembly jumps to it
+
 //go:noescape
 func cellBack(in, forget, cell, out, dc, dh, before, squashed []float64)
+
+var _ = cellBackGo // the assembly jumps to it
 
 //go:noescape
 func matVec(out, a, w []float64, bias float64)
 
+var _ = matVecGo // the assembly jumps to it
+
 //go:noescape
 func gatherDots(out, a []float64, rows []int, w []float64, bias float64)
+
+var _ = gatherDotsGo // the assembly jumps to it
 
 //go:noescape
 func gatherAxpy(grad, c, a []float64, rows []int)
 
+var _ = gatherAxpyGo // the assembly jumps to it
+
 //go:noescape
 func leastSquares(grad, a, y []float64, rows []int, w []float64, bias, scale float64) (squares, sum float64)
+
+var _ = leastSquaresGo // the assembly jumps to it
 
 //go:noescape
 func prefetch(a []float64, rows []int, width int)
 
+var _ = prefetchGo // the assembly jumps to it
+
 //go:noescape
 func panel(c, start, a, b []float64, m, k, width, cStep, startStep, down, across, bStep int)
 
+var _ = panelGo // the assembly jumps to it
+
 //go:noescape
 func transposeStrip(t, a []float64, m, n int)
+
+var _ = transposeStripGo // the assembly jumps to it

@@ -63,7 +63,7 @@ func kernel(name, params, result string, body func(isa)) {
 	if result != "" {
 		call = "return " + call
 	}
-	fmt.Fprintf(&declarations, "\n//go:noescape\nfunc %s%s\n", name, signature)
+	fmt.Fprintf(&declarations, "\n//go:noescape\nfunc %s%s\n\nvar _ = %[1]sGo // the assembly jumps to it\n", name, signature)
 	fmt.Fprintf(&forwarders, "\nfunc %s%s { %s }\n", name, signature, call)
 
 	TEXT(name, NOSPLIT, "func"+signature)
