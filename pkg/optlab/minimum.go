@@ -38,17 +38,28 @@ func (s started) Start() (Objective, error) { return s.objective, nil }
 // With X = QR, the excess ½(θ−θ*)ᵀH(θ−θ*) is ‖R(θ−θ*)‖²/2n.
 func solveLeastSquares(o *objective, l2 float64) *solution {
 	data, dim := o.network.data, o.info.Dim
-	system := newTriangle(dim)
-	for i := range data.Rows {
-		row := system.addRow()
-		row[dim-1] = 1 // the intercept's, unless an input overwrites it
-		copy(row, data.Row(i))
-		row[dim] = o.network.targets[i]
+	rows := func(yield func(Vector) bool) { // of [X y], and then of the penalty
+		row := make(Vector, dim+1)
+		for i := range data.Rows {
+			row[dim-1] = 1 // the intercept's, unless an input overwrites it
+			copy(row, data.Row(i))
+			if row[dim] = o.network.targets[i]; !yield(row) {
+				return
+			}
+		}
+		for j := 0; j < dim && l2 > 0; j++ {
+			clear(row)
+			if row[j] = math.Sqrt(l2 * float64(data.Rows)); !yield(row) {
+				return
+			}
+		}
 	}
-	for j := 0; j < dim && l2 > 0; j++ {
-		system.addRow()[j] = math.Sqrt(l2 * float64(data.Rows))
+	system := newTriangle(dim)
+	for row := range rows {
+		copy(system.addRow(), row)
 	}
 	best := system.solve()
+	system.refine(best, rows)
 	r := make([]float64, 0, dim*dim)
 	for j := range dim {
 		r = append(r, system.row(j)[:dim]...)

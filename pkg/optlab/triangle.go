@@ -1,6 +1,7 @@
 package optlab
 
 import (
+	"iter"
 	"math"
 	"slices"
 
@@ -51,18 +52,74 @@ func (t *triangle) reduce() {
 // solve returns a minimiser; if A's columns are dependent, the shortest one.
 func (t *triangle) solve() Vector {
 	t.reduce()
-	r := mat.NewDense(t.cols+1, t.cols+1, t.data).Slice(0, t.cols, 0, t.cols).(*mat.Dense)
-	x, dependent := make(Vector, t.cols), false
+	x := make(Vector, t.cols)
 	for j := range x {
 		x[j] = t.row(j)[t.cols]
-		dependent = dependent || math.Abs(r.At(j, j)) <= 1e-13*mat.Norm(r.ColView(j), 2)
 	}
-	if dependent {
-		if shortest, ok := leastNorm(r, x); ok {
+	if t.singular() {
+		if shortest, ok := leastNorm(t.r(), x); ok {
 			return shortest
 		}
 	}
-	upper := blas64.Triangular{Uplo: blas.Upper, Diag: blas.NonUnit, N: t.cols, Stride: t.cols + 1, Data: t.data}
-	blas64.Trsv(blas.NoTrans, upper, blas64.Vector{N: t.cols, Inc: 1, Data: x})
+	t.divide(x, blas.NoTrans)
 	return x
+}
+
+func (t *triangle) r() *mat.Dense {
+	return mat.NewDense(t.cols+1, t.cols+1, t.data).Slice(0, t.cols, 0, t.cols).(*mat.Dense)
+}
+
+func (t *triangle) singular() bool {
+	r := t.r()
+	for j := range t.cols {
+		if math.Abs(r.At(j, j)) <= 1e-13*mat.Norm(r.ColView(j), 2) {
+			return true
+		}
+	}
+	return false
+}
+
+// divide sets x to R⁻¹x, or to R⁻ᵀx.
+func (t *triangle) divide(x Vector, transpose blas.Transpose) {
+	upper := blas64.Triangular{Uplo: blas.Upper, Diag: blas.NonUnit, N: t.cols, Stride: t.cols + 1, Data: t.data}
+	blas64.Trsv(transpose, upper, blas64.Vector{N: t.cols, Inc: 1, Data: x})
+}
+
+// refine wins back the digits of the solution x that an ill-conditioned A cost:
+// x ← x + (RᵀR)⁻¹Aᵀ(b − Ax), with the sums kept to twice the precision.
+func (t *triangle) refine(x Vector, rows iter.Seq[Vector]) {
+	if t.singular() {
+		return
+	}
+	sums := make([]wideSum, t.cols)
+	for row := range rows {
+		residual := wideSum{high: row[t.cols]}
+		for j, xj := range x {
+			residual.add(-row[j], xj)
+		}
+		for j := range sums {
+			sums[j].add(row[j], residual.high)
+			sums[j].low += row[j] * residual.low
+		}
+	}
+	move := make(Vector, t.cols)
+	for j, sum := range sums {
+		move[j] = sum.high + sum.low
+	}
+	t.divide(move, blas.Trans)
+	t.divide(move, blas.NoTrans)
+	if finite(move.Norm()) {
+		x.Add(1, move)
+	}
+}
+
+// A wideSum is a sum of products, and the rounding errors made in it (Ogita, Rump and Oishi 2005).
+type wideSum struct{ high, low float64 }
+
+func (s *wideSum) add(a, b float64) {
+	product := float64(a * b) // the conversion forbids fusing it with the next line
+	sum := s.high + product
+	kept := sum - s.high
+	s.low += math.FMA(a, b, -product) + (s.high - (sum - kept)) + (product - kept)
+	s.high = sum
 }
