@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -46,6 +47,10 @@ func lab(cmd *cobra.Command, args []string) error {
 	defer in.Close()
 	if len(added) > 0 {
 		in.Progress.Printf("New notebooks in %s: %d.", dir, len(added))
+	}
+	const tour = "00-tour.ipynb"
+	if slices.Contains(added, tour) && !strings.Contains(strings.Join(flags, " "), "default_url") {
+		flags = append(flags, "--LabApp.default_url=/lab/tree/"+tour)
 	}
 	if len(outdated) > 0 {
 		in.Progress.Printf("These have a newer version. Yours are unchanged; to get the new one, rename yours and start again:\n    %s",

@@ -4,8 +4,8 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"syscall"
 	"sync"
+	"syscall"
 )
 
 // labConfig holds JupyterLab's settings, by their place in the kernel's folder.
@@ -14,6 +14,8 @@ var labConfig = map[string][]byte{
 	"etc/jupyter_server_config.json": []byte(`{
   "ServerApp": {
     "ip": "127.0.0.1",
+    "allow_root": true,
+    "log_level": "WARN",
     "jpserver_extensions": {
       "jupyter_lsp": false,
       "notebook": false,
@@ -53,6 +55,7 @@ func (in *Install) Lab(ctx context.Context, dir string, flags []string, log io.W
 	defer cancel()
 	background.Go(func() { in.completeQuietly(ctx) })
 
+	in.Progress.Printf("Starting JupyterLab on %s. Ctrl-C stops it.", dir)
 	cmd := in.pythonCommand(ctx, append([]string{"-m", "jupyterlab"}, flags...)...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, log, log
 	// Not the whole group, which may hold the browser that JupyterLab opened.
@@ -63,13 +66,23 @@ func (in *Install) Lab(ctx context.Context, dir string, flags []string, log io.W
 	return nil
 }
 
-// completeQuietly builds gopls behind a running JupyterLab.
+// completeQuietly builds gopls behind a running JupyterLab, with the processor
+// time that cells leave over.
 func (in *Install) completeQuietly(ctx context.Context) {
-	if !in.gopls.intact() {
-		in.Progress.Printf("Code completion is being built in the background. Kernels that start after that will have it.")
+	missing := !in.gopls.intact()
+	if missing {
+		in.Progress.Printf("Code completion is being built in the background.")
 	}
-	if err := in.EnsureCompletion(ctx); err != nil && ctx.Err() == nil {
+	builder := in.goTool
+	builder.nice = true
+	use, err := in.gopls.ensure(ctx, NewProgress(io.Discard), func() error { return builder.buildTools(ctx, in.gopls.dir, goplsPackage) })
+	switch {
+	case err == nil:
+		in.hold(use)
+		if missing {
+			in.Progress.Printf("Code completion is ready. A kernel that is already running gets it when you restart it.")
+		}
+	case ctx.Err() == nil:
 		in.Progress.Printf("Notebooks work, but without code completion: %v", err)
 	}
 }
-

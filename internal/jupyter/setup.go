@@ -123,20 +123,23 @@ func (in *Install) EnsureCompletion(ctx context.Context) error {
 
 func (in *Install) ensureCompletion(ctx context.Context, builder toolchain) error {
 	return in.ensure(ctx, in.gopls, "Building gopls, for code completion", func() error {
-		return builder.buildTools(ctx, in.gopls.dir, "golang.org/x/tools/gopls")
+		return builder.buildTools(ctx, in.gopls.dir, goplsPackage)
 	})
 }
 
 // ensure builds an entry if need be, and holds on to it until Close.
 func (in *Install) ensure(ctx context.Context, e entry, what string, build func() error) error {
 	use, err := e.ensure(ctx, in.Progress, func() error { return in.Progress.Step(what, build) })
-	if err != nil {
-		return err
+	if err == nil {
+		in.hold(use)
 	}
+	return err
+}
+
+func (in *Install) hold(use io.Closer) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	in.locks = append(in.locks, use)
-	return nil
 }
 
 // explain adds the remedy to a failure of the disk.

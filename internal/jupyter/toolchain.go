@@ -22,7 +22,10 @@ var (
 	toolsSum string
 )
 
-const minGo = "go1.26.0"
+const (
+	minGo        = "go1.26.0"
+	goplsPackage = "golang.org/x/tools/gopls"
+)
 
 // A toolchain is the Go installation that builds the kernel and its cells.
 type toolchain struct {
@@ -31,6 +34,8 @@ type toolchain struct {
 
 	// The user's way to modules, which only downloads follow.
 	GOPROXY, GONOPROXY, GOSUMDB, GONOSUMDB, GOINSECURE, GOAUTH string
+
+	nice bool // run at the lowest priority
 }
 
 func findToolchain(ctx context.Context) (toolchain, error) {
@@ -91,7 +96,11 @@ func (t toolchain) env() []string {
 
 // offline prepares a go command in the module at dir.
 func (t toolchain) offline(ctx context.Context, dir string, args ...string) *exec.Cmd {
-	cmd := command(ctx, append(t.env(), "GOWORK=off"), filepath.Join(t.GOROOT, "bin", "go"), args...)
+	args = append([]string{filepath.Join(t.GOROOT, "bin", "go")}, args...)
+	if t.nice {
+		args = append([]string{"nice", "-n", "19"}, args...)
+	}
+	cmd := command(ctx, append(t.env(), "GOWORK=off"), args[0], args[1:]...)
 	cmd.Dir = dir
 	return cmd
 }

@@ -58,6 +58,18 @@ def printed(outputs: list[Any], stream: str) -> str:
     return "".join(o.text for o in outputs if o.get("name") == stream)
 
 
+def complaint(cell: Any) -> str:
+    """Return the compiler's messages by the cell's own lines, or else the program's."""
+    messages = []
+    for output in cell.outputs:
+        for entry in map(strip_ansi, output.get("traceback", [])):
+            if place := re.match(r"Cell\[(\d+)\]: Line (\d+)", entry):
+                count, line = map(int, place.groups())
+                where = "" if count == cell.execution_count else f"code cell {count}, "
+                messages.append(f"{where}line {line}: {entry.splitlines()[-1]}")
+    return "\n".join(messages) or strip_ansi(printed(cell.outputs, "stderr"))
+
+
 def execute(nb: Any, timeout: int) -> dict[str, Any]:
     executor = Executor(timeout)
     try:
@@ -69,8 +81,7 @@ def execute(nb: Any, timeout: int) -> dict[str, Any]:
     except DeadKernelError:
         message = "the kernel died, perhaps for lack of memory"
     except CellExecutionError as error:
-        stderr = printed(nb.cells[executor.index].outputs, "stderr")
-        message = strip_ansi(stderr or error.evalue)
+        message = complaint(nb.cells[executor.index]) or error.evalue
     else:
         CoalesceStreamsPreprocessor().preprocess(nb, {})
         return {"Seconds": executor.seconds}

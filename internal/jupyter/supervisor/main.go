@@ -63,6 +63,7 @@ func supervise(args []string) error {
 		return err
 	}
 	defer os.RemoveAll(tmp)
+	args = append(args, "-logtostderr=false", "-log_file="+os.DevNull, "-stderrthreshold=FATAL") // GoNB logs every cell
 	if headless() {
 		args = append(args, "-raw_error") // the compiler's message as text, not as HTML
 	}
