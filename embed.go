@@ -7,5 +7,5 @@ import "embed"
 
 // Tree holds what the kernel compiles, and the notebooks.
 //
-//go:embed go.mod go.sum [dinp]*[^c]?
+//go:embed go.mod go.sum datasets [in]*[^c]? pkg
 var Tree embed.FS

@@ -67,6 +67,8 @@ def complaint(cell: Any) -> str:
                 count, line = map(int, place.groups())
                 where = "" if count == cell.execution_count else f"code cell {count}, "
                 messages.append(f"{where}line {line}: {entry.splitlines()[-1]}")
+            elif messages:
+                messages.append(entry)
     return "\n".join(messages) or strip_ansi(printed(cell.outputs, "stderr"))
 
 
