@@ -16,6 +16,7 @@ type casebook struct {
 	startReport, endReport Report // empty unless the problem is a net
 	plain                  bool   // the rule is SGD, Momentum or Nesterov, whose stable rates are known
 	knowsMinimum           bool
+	floor                  float64 // the lowest loss found, for a small function whose minimum is not given
 
 	first, last       float64 // the loss
 	firstGap, lastGap float64
@@ -53,6 +54,15 @@ func examine(r Run) (c *casebook, err error) {
 	}
 	c.plain = !r.Rule.Custom && !r.Rule.Modified && slices.Contains([]string{"SGD", "Momentum", "Nesterov"}, r.Rule.Name)
 	c.knowsMinimum = c.end.objective.solve != nil && c.end.objective.solveCost < 1e10
+	if o := c.end.objective; o.solve == nil && o.network == nil && o.info.Terms > 0 && o.info.Dim <= 50 && o.info.Terms <= 10_000 {
+		floor := descendFrom(o, c.start.Theta).value
+		if r.Status != Diverged {
+			floor = min(floor, descendFrom(o, c.end.Theta).value)
+		}
+		if finite(floor) {
+			c.floor, c.knowsMinimum = floor, true
+		}
+	}
 	c.first, c.last = c.start.Loss(), c.end.Loss()
 	c.firstGap, c.lastGap = c.gap(c.start), c.gap(c.end)
 	c.left = c.lastGap / c.firstGap
@@ -63,10 +73,10 @@ func examine(r Run) (c *casebook, err error) {
 }
 
 func (c *casebook) gap(p Point) float64 {
-	if c.knowsMinimum {
+	if c.knowsMinimum && p.objective.solve != nil {
 		return p.Excess()
 	}
-	return p.Loss()
+	return p.Loss() - c.floor
 }
 
 func (c *casebook) gapName() string {
@@ -128,9 +138,10 @@ func (c *casebook) atRate(factor float64) float64 {
 	return left
 }
 
-func (c *casebook) clipped(limit float64) float64 {
-	_, left := c.rerun(c.run.plan.optimizer.Clip(limit), c.budget())
-	return left
+// curedByClipping reports whether bounded steps converge, to ground far less sharp than the start.
+func (c *casebook) curedByClipping() bool {
+	run, left := c.rerun(c.run.plan.optimizer.Clip(1), c.budget())
+	return left < 1e-6 && Must(run.At(run.Theta)).extremes(20, 1e-3).Max < c.startCurvature()/10
 }
 
 // cooled reruns with a rate that decays from where it ended to almost nothing.
@@ -157,6 +168,9 @@ func (c *casebook) watchSteps() {
 	run, _ := c.rerun(optimizer, steps, CoordinateRates)
 
 	c.lateMeanLeft = w.late.Mean() / c.firstGap
+	if c.noisy() && w.late.Mean() > w.early.Mean()/2 { // the last point may be a lucky one
+		c.left = max(c.left, c.lateMeanLeft)
+	}
 	c.lateLeft = w.late.Mean() / w.early.Mean()
 	w.halfway.Add(-1, w.before)
 	c.straightness = w.halfway.Norm() / w.walked
@@ -180,7 +194,7 @@ type stepWatch struct {
 	*casebook
 	steps                 int
 	before, move, halfway Vector
-	walked                float64
+	walked, firstGrad     float64
 	recentGrads           [5]float64
 	early, late           Sample // gaps in the second and the last quarter
 }
@@ -206,8 +220,8 @@ func (w *stepWatch) see(s *Step) {
 
 	grad, usual := s.grad.Norm(), slices.Max(w.recentGrads[:])
 	if s.K == 0 {
-		w.firstMove = length
-	} else if w.jump.k == 0 && grad > 20*usual && length > 0.1*Vector(w.start.Theta).Norm() && s.K >= 2 {
+		w.firstMove, w.firstGrad = length, grad
+	} else if w.jump.k == 0 && grad > 20*usual && usual < 10*w.firstGrad && length > 0.1*Vector(w.start.Theta).Norm() && s.K >= 2 {
 		w.jump = jump{s.K, grad / usual, length, usual}
 	}
 	w.recentGrads[s.K%len(w.recentGrads)] = grad

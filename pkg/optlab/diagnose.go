@@ -51,7 +51,11 @@ func (r Run) Diagnose() (d Diagnosis, err error) {
 	if err != nil {
 		return Diagnosis{}, err
 	}
-	for _, test := range []func() *Diagnosis{c.brokenUnits, c.blowUp, c.solved, c.stuckNet, c.bouncing, c.decayed, c.noiseFloor, c.flat, c.stillFalling} {
+	tests := []func() *Diagnosis{c.symmetric, c.blowUp, c.solved, c.stuckNet, c.bouncing, c.decayed, c.noiseFloor, c.flat, c.stillFalling}
+	if !c.knowsMinimum && min(c.first, c.last) < 0 {
+		tests = nil // there is no telling how much is left
+	}
+	for _, test := range tests {
 		if found := test(); found != nil {
 			found.Run = r.Name
 			return *found, nil
@@ -65,7 +69,7 @@ func because(cause Cause, try, evidence string, numbers ...any) *Diagnosis {
 	return &Diagnosis{Cause: cause, Evidence: fmt.Sprintf(evidence, numbers...), Try: try}
 }
 
-func (c *casebook) brokenUnits() *Diagnosis {
+func (c *casebook) symmetric() *Diagnosis {
 	for i, l := range c.hidden(c.endReport) {
 		if start := c.startReport.Layers[i]; 2*l.Duplicates >= l.Outputs && 2*start.Duplicates >= l.Outputs {
 			return because(SymmetricUnits, "random weights, such as Glorot.",
@@ -88,7 +92,7 @@ func (c *casebook) blowUp() *Diagnosis {
 			"The loss went from %.3g to %.3g. The rate %.3g is above %.3g, the stable limit (2/L for plain steps) at the curvature L = %.3g that a batch meets at the start.",
 			c.first, c.last, c.peakRate, limit, c.startCurvature()+c.batchCurvature(c.start))
 	}
-	if lower := c.atRate(0.03); lower < 0.5 {
+	if lower := c.atRate(0.03); lower < 0.5 || lower < 1 && c.left > 10 {
 		return because(StepTooLarge, fmt.Sprintf("a rate near %.2g.", 0.03*c.run.Rule.Rate),
 			"The loss went from %.3g to %.3g, and the same run with 3%% of the rate goes down instead.", c.first, c.last)
 	}
@@ -103,7 +107,7 @@ func (c *casebook) cliff() *Diagnosis {
 			"At step %d the gradient was %.3g times as long as in the steps before, and one update moved θ by %.3g.", c.jump.k, c.jump.ratio, c.jump.move)
 	}
 	// A run that starts on the wall has no steps before. There, the same rate works once steps are bounded.
-	if c.jump.k == 0 && c.firstMove > max(1, Vector(c.start.Theta).Norm()) && c.plain && c.clipped(1) < 1e-6 {
+	if c.jump.k == 0 && c.firstMove > max(1, Vector(c.start.Theta).Norm()) && c.plain && c.curedByClipping() {
 		return because(OffACliff, "clipping the gradient, with Clip(1).",
 			"The run began on a steep wall: its first update moved θ by %.3g. With the gradient clipped, the same rate converges.", c.firstMove)
 	}

@@ -28,6 +28,7 @@ func casesOf(rng *rand.Rand) map[Cause][]Experiment {
 	return map[Cause][]Experiment{
 		Healthy: {
 			Train(bowl, SGD(between(0.5, 1.5)/steep)), Train(Rosenbrock().Jitter(Gaussian(0.3)), LBFGS(10)),
+			Train(Func("offset", func(y []float64) float64 { return math.Cosh(y[0]) + 100 }).From(between(1, 3)), SGD(0.1)),
 			sgd(SGD(between(1, 3)).Decay(HarmonicFrom(50))), sgd(SAGA(between(0.005, 0.01))),
 			fit(net(1, Tanh), Adam(between(0.005, 0.02))), fit(net(2, ReLU).Weights(He), Momentum(between(0.01, 0.03), 0.9)),
 		},
@@ -49,7 +50,7 @@ func casesOf(rng *rand.Rand) map[Cause][]Experiment {
 				wall := math.Exp(200 * (y[0] - 1))
 				grad[0] = y[0] - 3 + 200*wall
 				return (y[0]-3)*(y[0]-3)/2 + wall
-			}).From(0.98-between(0.3, 0.4)*2), SGD(0.1)).Steps(8),
+			}).From(between(0.2, 0.4)), SGD(0.1)).Steps(8),
 		},
 		DeadUnits: {
 			fit(net(2, ReLU).Weights(He).Biases(ConstantBias(-between(3, 6))), SGD(0.1)), fit(net(2, ReLU).Weights(He), Adam(between(0.5, 1))),
