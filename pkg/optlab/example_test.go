@@ -61,7 +61,7 @@ func ExampleFunc() {
 
 func ExampleFuncGrad() {
 	f := optlab.FuncGrad("quartic", func(grad, y []float64) float64 {
-		grad[0] = math.Pow(y[0], 3)
+		grad[0] = y[0] * y[0] * y[0]
 		return math.Pow(y[0], 4) / 4
 	}).From(2)
 	fmt.Println(optlab.Train(f, optlab.SGD(0.125)).Steps(2).MustRun().Runs[0].Path)

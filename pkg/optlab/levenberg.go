@@ -67,7 +67,8 @@ func (m *levenberg) step(s *Step) {
 		}
 		if gain > 0 {
 			copy(s.Theta, trial)
-			m.lambda = max(m.lambda*max(1.0/3, 1-math.Pow(2*gain/predicted-1, 3)), 1e-30) // Nielsen 1999
+			fit := 2*gain/predicted - 1
+			m.lambda = max(m.lambda*max(1.0/3, 1-fit*fit*fit), 1e-30) // Nielsen 1999
 			m.lastMove = length
 			return
 		}

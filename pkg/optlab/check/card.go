@@ -87,7 +87,7 @@ func (v Verdict) String() string {
 func (v Verdict) html() string {
 	const cell = `<td style="text-align:left;padding:2px 14px 2px 0;background:none;%s">%s</td>`
 	var out strings.Builder
-	write := func(format string, args ...any) { out.WriteString(fmt.Sprintf(format, args...)) }
+	write := func(format string, args ...any) { fmt.Fprintf(&out, format, args...) }
 	words, colour, remark := v.headline()
 	write(`<div id="claim-%s" class="optlab-claim tex2jax_ignore mathjax_ignore" style="border:1px solid %[2]s;border-left:6px solid %[2]s;`+
 		`border-radius:6px;padding:10px 14px;margin:8px 0;max-width:720px;line-height:1.45">`, v.id, colour)
