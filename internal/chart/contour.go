@@ -1,0 +1,154 @@
+package chart
+
+import (
+	"fmt"
+	"math"
+	"slices"
+)
+
+const (
+	levels     = 11
+	traceGrid  = 100 // coarser samples are interpolated up to about this, for smooth curves
+	traceError = 0.0012
+)
+
+// contour shades the sets where the field is below each of a rising series of
+// levels. The tints add up, so the lowest ground is darkest.
+func (c *cleaner) contour(s Series) {
+	// Frames mostly show the same surface. A sparse sample tells, at a small share of the cost.
+	key := fmt.Sprint(s.Name, s.Grid, c.X, c.Y, c.sample(s.Field, 11))
+	if c.contours[key] == nil {
+		c.contours[key] = c.trace(c.sample(s.Field, s.Grid), s.Grid)
+	}
+	c.Marks = append(c.Marks, c.contours[key]...)
+}
+
+// sample evaluates f on an n by n grid over the plot, row by row from the bottom.
+func (c *cleaner) sample(f func(x, y float64) float64, n int) []float64 {
+	z := make([]float64, 0, n*n)
+	xs := make([]float64, n)
+	for col := range xs {
+		xs[col] = c.X.At(float64(col) / float64(n-1))
+	}
+	for row := range n {
+		y := c.Y.At(float64(row) / float64(n-1))
+		for _, x := range xs {
+			z = append(z, f(x, y))
+		}
+	}
+	return z
+}
+
+func (c *cleaner) trace(z []float64, n int) []Mark {
+	sorted := slices.DeleteFunc(slices.Clone(z), func(v float64) bool { return !(math.Abs(v) <= largest) })
+	if len(sorted) == 0 {
+		return []Mark{}
+	}
+	slices.Sort(sorted)
+	for i, v := range z {
+		if z[i] = min(max(v, sorted[0]), sorted[len(sorted)-1]); math.IsNaN(v) {
+			z[i] = sorted[len(sorted)-1]
+		}
+	}
+	for ; 2*n <= traceGrid+20; n = 2*n - 1 {
+		z = doubled(doubled(z, n, n), n, 2*n-1)
+	}
+	marks := []Mark{}
+	last := sorted[0]
+	for l := range levels {
+		// Levels that enclose these shares of the plot are evenly spaced around a bowl.
+		share := math.Pow((float64(l)+1.3)/(levels+0.8), 2)
+		level := sorted[int(share*float64(len(sorted)-1))]
+		if level <= last {
+			continue
+		}
+		last = level
+		m := Mark{Form: Area, Color: Terrain, Alpha: 0.035, Size: 0.6}
+		for _, ring := range rings(z, n, level) {
+			for _, p := range simplified(ring) {
+				m.X, m.Y = append(m.X, c.X.At(p[0])), append(m.Y, c.Y.At(p[1]))
+			}
+			m.X, m.Y = append(m.X, math.NaN()), append(m.Y, math.NaN())
+		}
+		marks = append(marks, m)
+	}
+	return marks
+}
+
+// doubled puts a cubic's midpoint between neighbours in each row, and returns the transpose.
+func doubled(z []float64, width, height int) []float64 {
+	out := make([]float64, (2*width-1)*height)
+	for row := range height {
+		v := z[row*width:][:width]
+		for i := range v {
+			out[2*i*height+row] = v[i]
+			switch {
+			case i > 0 && i < width-2:
+				out[(2*i+1)*height+row] = (9*(v[i]+v[i+1]) - v[i-1] - v[i+2]) / 16
+			case i < width-1:
+				out[(2*i+1)*height+row] = (v[i] + v[i+1]) / 2
+			}
+		}
+	}
+	return out
+}
+
+// rings returns the outlines of the set z < level on the unit square, by
+// marching squares. All beyond the grid counts as high, so every outline
+// closes, and each keeps the set on one side, so holes fill correctly.
+func rings(z []float64, n int, level float64) [][][2]float64 {
+	type node struct{ col, row int }
+	onGrid := func(p node) bool { return p.col >= 0 && p.col < n && p.row >= 0 && p.row < n }
+	low := func(p node) bool { return onGrid(p) && z[p.row*n+p.col] < level }
+	seen := make([]bool, n*n) // low nodes whose crossing to the left has been passed
+	var all [][][2]float64
+	for i := range z {
+		first := node{i % n, i / n}
+		if seen[i] || z[i] >= level || low(node{first.col - 1, first.row}) {
+			continue
+		}
+		// Walk from crossing to crossing. Each lies between the low node in and its high neighbour in+d.
+		var ring [][2]float64
+		for in, d := first, (node{-1, 0}); ring == nil || in != first || d != (node{-1, 0}); {
+			at, t := in.row*n+in.col, 0.0
+			if onGrid(node{in.col + d.col, in.row + d.row}) {
+				t = (level - z[at]) / (z[at+d.row*n+d.col] - z[at])
+			}
+			ring = append(ring, [2]float64{(float64(in.col) + t*float64(d.col)) / float64(n-1), (float64(in.row) + t*float64(d.row)) / float64(n-1)})
+			seen[at] = seen[at] || d == node{-1, 0}
+			ahead := node{-d.row, d.col}
+			next := node{in.col + ahead.col, in.row + ahead.row}
+			switch diagonal := (node{next.col + d.col, next.row + d.row}); {
+			case low(diagonal):
+				in, d = diagonal, node{-ahead.col, -ahead.row}
+			case low(next):
+				in = next
+			default:
+				d = ahead
+			}
+		}
+		all = append(all, ring)
+	}
+	return all
+}
+
+// simplified drops the points of a line that change it by less than traceError (Douglas and Peucker).
+func simplified(line [][2]float64) [][2]float64 {
+	if len(line) < 3 {
+		return line
+	}
+	a, b := line[0], line[len(line)-1]
+	dx, dy := b[0]-a[0], b[1]-a[1]
+	worst, at := traceError*traceError, 0
+	for i, p := range line {
+		t := min(max(((p[0]-a[0])*dx+(p[1]-a[1])*dy)/(dx*dx+dy*dy+smallest), 0), 1)
+		ex, ey := p[0]-a[0]-t*dx, p[1]-a[1]-t*dy
+		if off := ex*ex + ey*ey; off > worst {
+			worst, at = off, i
+		}
+	}
+	if at == 0 {
+		return [][2]float64{a, b}
+	}
+	return slices.Concat(simplified(line[:at+1]), simplified(line[at:])[1:])
+}
