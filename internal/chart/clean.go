@@ -11,7 +11,7 @@ import (
 // infinities, zeros on a logarithmic axis, constant series, huge values and
 // too many points. A plot keeps the same axes in every frame, so that what a
 // slider changes can be seen.
-func Clean(f Figure) Scene {
+func Clean(f Figure) (Scene, error) {
 	scene := Scene{Title: f.Title, Knobs: f.Knobs, Columns: f.Columns, Replay: f.Replay}
 	type place struct {
 		index  int
@@ -40,6 +40,9 @@ func Clean(f Figure) Scene {
 		for i, p := range frame {
 			c := cleaner{plot: p, contours: contours, replay: f.Replay}
 			panels = append(panels, c.clean(boundsOf(i, p), slots(p.Series, colours)))
+			if c.err != nil {
+				return Scene{}, c.err
+			}
 		}
 		scene.Frames = append(scene.Frames, panels)
 	}
@@ -49,7 +52,7 @@ func Clean(f Figure) Scene {
 			scene.Columns = 2
 		}
 	}
-	return scene
+	return scene, nil
 }
 
 // bounds gathers what the three axes of a plot must show.
@@ -66,10 +69,7 @@ func (b *bounds) add(s Series) {
 	const room = 0.04
 	switch s.Kind {
 	case Line, Points, Labels:
-		n := len(s.X)
-		if s.Reach > 0 {
-			n = min(n, s.Reach)
-		}
+		n := s.Shown()
 		for i := range n {
 			if drawable(s.X[i], b.x.Log) && b.x.admits(s.X[i]) {
 				b.y.add(s.Y[i])
@@ -78,7 +78,7 @@ func (b *bounds) add(s Series) {
 				}
 			}
 		}
-		rising := s.Kind == Line && ascending(s.X)
+		rising := s.Kind == Line && !s.Path && ascending(s.X)
 		if rising { // a curve that leaves through the top still spans its steps
 			n = len(s.X)
 		}
@@ -116,9 +116,17 @@ func (b *bounds) add(s Series) {
 	case HRule:
 		b.y.add(s.Y...)
 		b.y.pad(room, 2*room)
+	case Crosses:
+		if len(s.X) > 0 {
+			b.x.add(s.X...)
+			b.y.pad(0, 0.1+0.05*min(s.Y[0], 5))
+		}
 	case VRule, Zone:
 		b.x.add(s.X...)
-		b.x.pad(room/2, room/2)
+		b.y.add(s.Y...)
+		if s.X != nil {
+			b.x.pad(room/2, room/2)
+		}
 	}
 }
 
@@ -146,6 +154,7 @@ type cleaner struct {
 	contours map[string][]Mark // already traced, for the frames to share
 
 	notFinite, notPositive int // points left out
+	err                    error
 }
 
 func (c *cleaner) clean(b *bounds, slots []int) Panel {
@@ -159,8 +168,8 @@ func (c *cleaner) clean(b *bounds, slots []int) Panel {
 		c.Z = &z
 	}
 	for i, s := range p.Series {
-		m := Mark{Name: s.Name, Color: cmp.Or(s.Color, Grey), Alpha: 1, Size: s.Size, Symbol: s.Symbol}
-		if s.coloured() && s.Color == "" {
+		m := Mark{Name: s.Name, Color: cmp.Or(s.Color, Grey), Alpha: 1, Size: s.Size, Symbol: s.Symbol, Under: s.Under}
+		if s.Coloured() && s.Color == "" {
 			m.Color, m.Dash = Palette[slots[i]%len(Palette)], dashes[slots[i]/len(Palette)%len(dashes)]
 		}
 		if s.Dashed {
@@ -171,7 +180,7 @@ func (c *cleaner) clean(b *bounds, slots []int) Panel {
 		}
 		c.series(i, s, m)
 	}
-	slices.SortStableFunc(c.Marks, func(a, b Mark) int { return depth[a.Form] - depth[b.Form] })
+	slices.SortStableFunc(c.Marks, func(a, b Mark) int { return a.depth() - b.depth() })
 	if c.notFinite > 0 {
 		c.Notes = append(c.Notes, "Not drawn: "+Count(c.notFinite, "point")+" with a NaN or infinite value.")
 	}
@@ -182,7 +191,12 @@ func (c *cleaner) clean(b *bounds, slots []int) Panel {
 }
 
 // depth orders the marks, so that nothing is hidden behind a surface.
-var depth = map[Form]int{Raster: 0, Boxes: 1, Area: 2, Stroke: 3, Dots: 4, Darts: 5, Text: 6}
+func (m Mark) depth() int {
+	if m.Under {
+		m.Form = Area
+	}
+	return slices.Index([]Form{Raster, Boxes, Area, Stroke, Dots, Darts, Text}, m.Form)
+}
 
 func (c *cleaner) series(i int, s Series, m Mark) {
 	switch s.Kind {
@@ -198,6 +212,8 @@ func (c *cleaner) series(i int, s Series, m Mark) {
 		c.contour(s)
 	case Regions:
 		c.regions(s)
+	case Crosses:
+		c.crosses(s, m)
 	case Arrows:
 		c.arrows(s, m)
 	case HRule, VRule:

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"image/color"
+	"slices"
 	"strconv"
 )
 
@@ -13,11 +14,12 @@ var Palette = []string{"#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#
 
 // The colours of things that are not series.
 const (
-	Ink     = "#24292f"
-	Grey    = "#6a737d"
-	Paper   = "#ffffff"
-	Terrain = "#4a6f94" // contours
-	Void    = "#e3e6ea" // a cell with no value
+	Ink       = "#24292f"
+	Grey      = "#6a737d"
+	Paper     = "#ffffff"
+	Terrain   = "#4a6f94" // contours
+	Highlight = "#e8b730" // a shaded range
+	Void      = "#e3e6ea" // a cell with no value
 )
 
 // Dark gives the colours that change on a dark background.
@@ -61,7 +63,7 @@ func slots(series []Series, known map[string]int) []int {
 	out := make([]int, len(series))
 	mine, taken := map[string]int{}, map[int]bool{}
 	for i, s := range series {
-		if s.Color != "" || !s.coloured() {
+		if s.Color != "" || !s.Coloured() {
 			continue
 		}
 		group := cmp.Or(s.Group, s.Name)
@@ -83,7 +85,7 @@ func slots(series []Series, known map[string]int) []int {
 	return out
 }
 
-// coloured reports whether the series takes its colour from the palette.
-func (s Series) coloured() bool {
-	return s.Kind == Line || s.Kind == Points || s.Kind == Bars || s.Kind == Bins || s.Kind == Arrows
+// Coloured reports whether the series takes its colour from the palette.
+func (s Series) Coloured() bool {
+	return slices.Contains([]Kind{Line, Points, Bars, Bins, Arrows, Crosses}, s.Kind)
 }

@@ -8,71 +8,94 @@ import (
 
 const (
 	levels     = 11
-	traceGrid  = 100 // coarser samples are interpolated up to about this, for smooth curves
 	traceError = 0.0012
 )
 
 // contour shades the sets where the field is below each of a rising series of
 // levels. The tints add up, so the lowest ground is darkest.
 func (c *cleaner) contour(s Series) {
-	// Frames mostly show the same surface. A sparse sample tells, at a small share of the cost.
-	key := fmt.Sprint(s.Name, s.Grid, c.X, c.Y, c.sample(s.Field, 11))
-	if c.contours[key] == nil {
-		c.contours[key] = c.trace(c.sample(s.Field, s.Grid), s.Grid)
+	key := ""
+	if s.Grid > 60 { // frames mostly show the same surface, and a sparse sample tells at a small share of the cost
+		key = fmt.Sprint(s.Name, s.Grid, c.X, c.Y, c.sample(s.Field, 13))
+	}
+	if key == "" || c.contours[key] == nil {
+		c.contours[key] = nil
+		for _, z := range c.sample(s.Field, s.Grid) {
+			c.contours[key] = c.terraces(z, s.Grid)
+		}
 	}
 	c.Marks = append(c.Marks, c.contours[key]...)
 }
 
-// sample evaluates f on an n by n grid over the plot, row by row from the bottom.
-func (c *cleaner) sample(f func(x, y float64) float64, n int) []float64 {
-	z := make([]float64, 0, n*n)
-	xs := make([]float64, n)
-	for col := range xs {
-		xs[col] = c.X.At(float64(col) / float64(n-1))
-	}
-	for row := range n {
-		y := c.Y.At(float64(row) / float64(n-1))
-		for _, x := range xs {
-			z = append(z, f(x, y))
-		}
-	}
-	return z
-}
-
-func (c *cleaner) trace(z []float64, n int) []Mark {
+func (c *cleaner) terraces(z []float64, n int) (marks []Mark) {
 	sorted := slices.DeleteFunc(slices.Clone(z), func(v float64) bool { return !(math.Abs(v) <= largest) })
 	if len(sorted) == 0 {
-		return []Mark{}
+		return nil
 	}
 	slices.Sort(sorted)
-	for i, v := range z {
-		if z[i] = min(max(v, sorted[0]), sorted[len(sorted)-1]); math.IsNaN(v) {
-			z[i] = sorted[len(sorted)-1]
-		}
-	}
-	for ; 2*n <= traceGrid+20; n = 2*n - 1 {
-		z = doubled(doubled(z, n, n), n, 2*n-1)
-	}
-	marks := []Mark{}
+	z, n = smooth(z, n, sorted[0], sorted[len(sorted)-1])
 	last := sorted[0]
 	for l := range levels {
 		// Levels that enclose these shares of the plot are evenly spaced around a bowl.
 		share := math.Pow((float64(l)+1.3)/(levels+0.8), 2)
-		level := sorted[int(share*float64(len(sorted)-1))]
-		if level <= last {
-			continue
+		if level := sorted[int(share*float64(len(sorted)-1))]; level > last {
+			marks, last = append(marks, c.below(z, n, level, Mark{Color: Terrain, Alpha: 0.03, Size: 0.6})), level
 		}
-		last = level
-		m := Mark{Form: Area, Color: Terrain, Alpha: 0.035, Size: 0.6}
-		for _, ring := range rings(z, n, level) {
-			for _, p := range simplified(ring) {
-				m.X, m.Y = append(m.X, c.X.At(p[0])), append(m.Y, c.Y.At(p[1]))
-			}
-			m.X, m.Y = append(m.X, math.NaN()), append(m.Y, math.NaN())
-		}
-		marks = append(marks, m)
 	}
 	return marks
+}
+
+// regions tints where each surface is above 0, in the palette's order, and more deeply where it nears 1.
+func (c *cleaner) regions(s Series) {
+	for i, z := range c.sample(s.Field, s.Grid) {
+		for j := range z {
+			z[j] = -z[j]
+		}
+		z, n := smooth(z, s.Grid, -largest, largest)
+		tint := Mark{Color: Palette[i%len(Palette)], Alpha: 0.07}
+		outlined := tint
+		outlined.Size = 1.2
+		c.Marks = append(c.Marks, c.below(z, n, 0, outlined), c.below(z, n, -0.4, tint), c.below(z, n, -0.8, tint))
+	}
+}
+
+// sample evaluates a field on an n by n grid over the plot.
+func (c *cleaner) sample(f Field, n int) [][]float64 {
+	xs, ys := make([]float64, n), make([]float64, n)
+	for i := range n {
+		xs[i], ys[i] = c.X.At(float64(i)/float64(n-1)), c.Y.At(float64(i)/float64(n-1))
+	}
+	surfaces, err := f(xs, ys)
+	if err != nil {
+		c.err = err
+		return nil
+	}
+	return surfaces
+}
+
+// smooth returns the grid with its values between lo and hi, NaN counting as high, and refined if it is coarse.
+func smooth(z []float64, n int, lo, hi float64) ([]float64, int) {
+	for i, v := range z {
+		if z[i] = min(max(v, lo), hi); math.IsNaN(v) {
+			z[i] = hi
+		}
+	}
+	for ; n <= 60; n = 2*n - 1 {
+		z = doubled(doubled(z, n, n), n, 2*n-1)
+	}
+	return z, n
+}
+
+// below returns m as the area where z is below the level.
+func (c *cleaner) below(z []float64, n int, level float64, m Mark) Mark {
+	m.Form, m.Path = Area, true
+	for _, ring := range rings(z, n, level) {
+		for _, p := range simplified(ring) {
+			m.X, m.Y = append(m.X, c.X.At(p[0])), append(m.Y, c.Y.At(p[1]))
+		}
+		m.X, m.Y = append(m.X, math.NaN()), append(m.Y, math.NaN())
+	}
+	return m
 }
 
 // doubled puts a cubic's midpoint between neighbours in each row, and returns the transpose.

@@ -41,7 +41,7 @@ func (p Panel) describe() string {
 			text += " (" + e.Detail + ")"
 		}
 		for _, m := range p.Marks {
-			if n := len(m.Y) - 1; m.Name == e.Name && m.Form == Stroke && n > 0 && ascending(m.X) && p.Y.holds(m.Y[0]) && p.Y.holds(m.Y[n]) {
+			if n := len(m.Y) - 1; m.Name == e.Name && m.Form == Stroke && n > 0 && !m.Path && p.Y.holds(m.Y[0]) && p.Y.holds(m.Y[n]) {
 				text += " goes from " + Number(m.Y[0], 3) + " to " + Number(m.Y[n], 3)
 				break
 			}

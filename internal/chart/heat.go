@@ -127,22 +127,6 @@ func (c *cleaner) heatImage(xs, ys, level []float64) {
 // pixels returns the side of an image that gives n cells the same whole number of pixels each.
 func pixels(n int) int { return min(n*max(1, maxPixels/n), 2*maxPixels) }
 
-// regions tints the plot by class, in the colours that the classes' points have.
-func (c *cleaner) regions(s Series) {
-	colours := color.Palette{color.Transparent}
-	for _, name := range Palette {
-		tint, _ := RGB(name)
-		tint.A = 56
-		colours = append(colours, tint)
-	}
-	c.raster(s.Grid, s.Grid, colours, func(x, y float64) uint8 {
-		if class := s.Field(x, y); class >= 0 {
-			return 1 + uint8(int(class)%len(Palette))
-		}
-		return 0
-	})
-}
-
 // raster covers the plot with an image whose pixels are chosen by their centres.
 func (c *cleaner) raster(width, height int, colours color.Palette, index func(x, y float64) uint8) {
 	img := image.NewPaletted(image.Rect(0, 0, width, height), colours)

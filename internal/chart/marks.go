@@ -8,7 +8,8 @@ import (
 
 func (c *cleaner) line(s Series, m Mark) {
 	m.Form, m.Hover, m.Size = Stroke, !s.Faint, cmp.Or(m.Size, 1.8)
-	m.X, m.Y = c.place(s.X, s.Y, !s.Diverged && !s.Quiet)
+	m.X, m.Y = c.place(s.X, s.Y, !s.Diverged && !s.Quiet && !s.Gaps)
+	m.Path = s.Path || !ascending(s.X)
 	if c.replay {
 		m.T = s.T
 	}
@@ -201,16 +202,37 @@ func (c *cleaner) rule(s Series, m Mark) {
 }
 
 func (c *cleaner) zone(s Series, m Mark) {
-	a, b := min(max(s.X[0], c.X.Min), c.X.Max), min(max(s.X[1], c.X.Min), c.X.Max)
-	if math.IsNaN(a + b) {
+	span := func(a Axis, ends []float64) (lo, hi float64) {
+		if ends == nil {
+			return a.Min, a.Max
+		}
+		return min(max(ends[0], a.Min), a.Max), min(max(ends[1], a.Min), a.Max)
+	}
+	left, right := span(c.X, s.X)
+	bottom, top := span(c.Y, s.Y)
+	if math.IsNaN(left + right + bottom + top) {
 		c.notFinite++
 		return
 	}
-	m.Form, m.Alpha, m.Size = Area, 0.13, 0
-	m.X, m.Y = []float64{a, b, b, a}, []float64{c.Y.Min, c.Y.Min, c.Y.Max, c.Y.Max}
+	m.Form, m.Color, m.Alpha, m.Size = Area, Highlight, 0.17, 0
+	m.X, m.Y = []float64{left, right, right, left}, []float64{bottom, bottom, top, top}
 	c.Marks = append(c.Marks, m)
-	ux := c.X.Unit()
-	c.text(c.X.At((ux(a)+ux(b))/2), c.Y.Max, s.Name, m.Color, 0, -1)
+	if ux := c.X.Unit(); s.X != nil {
+		c.text(c.X.At((ux(left)+ux(right))/2), top, s.Name, Grey, 0, -1)
+	} else {
+		c.text(right, top, s.Name, Grey, -1, 1)
+	}
+}
+
+func (c *cleaner) crosses(s Series, m Mark) {
+	if len(s.X) == 0 {
+		return
+	}
+	m.Form, m.Symbol, m.Size = Dots, Cross, 10
+	m.X, m.Y = c.place(s.X, slices.Repeat([]float64{c.Y.At(0.975 - 0.04*math.Mod(s.Y[0], 6))}, len(s.X)), false)
+	c.Marks = append(c.Marks, m)
+	m.Color = Grey
+	c.enter(Series{Name: "diverged"}, m)
 }
 
 // guide draws a reference slope just above the line whose right half is most nearly parallel to it.

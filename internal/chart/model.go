@@ -51,12 +51,13 @@ const (
 	Bars                 // of height Y at the categories X
 	Bins                 // of height Y between the edges X
 	Heat                 // cells centred on X and Y, with Z row by row; Labels replace values
-	Contours             // of Field
-	Regions              // coloured by the class that Field returns
+	Contours             // of Field's one surface
+	Regions              // one for each surface of Field, tinted where it is above 0
+	Crosses              // along the top at X, in row Y[0]: settings that diverged
 	Arrows               // from X, Y to U, V
 	HRule                // across the plot at Y[0]
 	VRule                // up the plot at X[0]
-	Zone                 // shaded from X[0] to X[1]
+	Zone                 // shaded from X[0] to X[1], or from Y[0] to Y[1]
 	Guide                // a line of slope Y[0] on logarithmic axes
 	Labels               // Labels at X, Y
 	Picture              // Image between the corners X, Y
@@ -77,13 +78,30 @@ type Series struct {
 	Labels  []string
 	Image   image.Image
 
-	Field func(x, y float64) float64
+	Field Field
 	Grid  int // samples of Field along each axis
 
 	Quiet    bool // left out of the legend
-	Reach    int  // if positive, only this many leading points stretch the axes
+	Reach    int  // if not 0, only this many leading points stretch the axes
+	Path     bool // wanders through the plane, and is no function of x
+	Gaps     bool // NaN is expected, and needs no note
+	Under    bool // points lie beneath the lines
 	Diverged bool // marks where the line ends or leaves the plot
 }
+
+// Shown returns how many of the series' leading points must be in view.
+func (s Series) Shown() int {
+	switch {
+	case s.Kind != Line && s.Kind != Points && s.Kind != Labels || s.Reach < 0:
+		return 0
+	case s.Reach > 0:
+		return min(s.Reach, len(s.X))
+	}
+	return len(s.X)
+}
+
+// A Field returns one or more surfaces over a grid, each row by row from the lowest y.
+type Field func(xs, ys []float64) ([][]float64, error)
 
 // Style is the look of a series. The zero value is the default.
 type Style struct {
@@ -176,5 +194,7 @@ type Mark struct {
 	Anchor  [2]int   // where text lies from its point: -1, 0 or 1, rightwards and upwards
 	Halo    bool     // text is outlined in the background colour
 	Image   image.Image
+	Path    bool // a line that is no function of x
+	Under   bool
 	Hover   bool // the points are data, worth a tooltip
 }

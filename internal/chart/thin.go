@@ -8,6 +8,8 @@ import (
 // MaxDetail is the most points that a line keeps: two for each column of pixels.
 const MaxDetail = 1200
 
+const maxPieces = 500
+
 // Thin returns the mark with about detail points at most, chosen so that it
 // looks the same: a line keeps its ends, spikes and gaps, and a cloud its outliers.
 func (m Mark) Thin(x, y Axis, detail int) Mark {
@@ -24,15 +26,22 @@ func (m Mark) Thin(x, y Axis, detail int) Mark {
 		}
 		return m.pick(keep)
 	case len(m.X) <= detail:
-	case m.Form == Stroke && ascending(m.X):
+	case m.Form == Stroke && !m.Path:
 		ux, columns := x.Unit(), float64(detail/2)
 		return m.pick(m.extremes(func(i int) int { return int(math.Floor(min(max(ux(m.X[i])*columns, -1), columns))) }, m.Y))
 	case m.Form == Stroke:
 		m = m.pick(m.moving(x, y, 1/float64(detail)))
 		if n := len(m.X); n > detail {
-			return m.pick(m.extremes(func(i int) int { return i * (detail / 4) / n }, m.X, m.Y))
+			buckets, gaps := make([]int, n), 0
+			for i := range buckets {
+				if math.IsNaN(m.X[i]) && gaps < maxPieces {
+					gaps++ // no bucket spans two pieces, or they would be joined
+				}
+				buckets[i] = i*(detail/4)/n + gaps
+			}
+			return m.pick(m.extremes(func(i int) int { return buckets[i] }, m.X, m.Y))
 		}
-	case m.Form == Area && m.Size == 0: // a band, out and back
+	case m.Form == Area && !m.Path: // a band, out and back
 		n := len(m.X)
 		return m.pick(m.extremes(func(i int) int { return i * (detail / 2) / n }, m.Y))
 	}

@@ -24,6 +24,7 @@ type plot struct {
 	chart.Plot // has no series until it is built
 	layers     []layer
 	options
+	replay bool // set while it is built
 }
 
 // options are the settings that layers read.
@@ -156,6 +157,7 @@ func (c Chart) figure() (chart.Figure, error) {
 					return f, errorf("a log axis cannot start at %v: give its range a lower end above 0", s.Min)
 				}
 			}
+			p.replay = c.replay
 			if err := p.run(p.layers); err != nil {
 				return f, err
 			}

@@ -75,7 +75,7 @@ func Scatter[X, Y Number](name string, x []X, y []Y) Chart {
 
 // Trail draws a path of your own through the plane, which [Chart.Replay] can play a point at a time.
 func Trail(name string, points [][]float64) Chart {
-	s := chart.Series{Kind: chart.Line, Name: name, T: indices(len(points))}
+	s := chart.Series{Kind: chart.Line, Name: name, T: indices(len(points)), Path: true}
 	for i, p := range points {
 		if len(p) != 2 {
 			return failed("Trail: point %d of %q has %d coordinates, want 2", i, name, len(p))
@@ -135,8 +135,20 @@ func spaced(lo, hi float64, n int, log bool) []float64 {
 // Contours draws the level lines of f over a rectangle, darker where it is lower.
 // They spread to fill the plot if other series widen it.
 func Contours(xLo, xHi, yLo, yHi float64, f func(x, y float64) float64) Chart {
-	return newChart(chart.Plot{}, fixed(chart.Series{Kind: chart.Contours, X: []float64{xLo, xHi}, Y: []float64{yLo, yHi}, Field: f, Grid: fineGrid})).
+	return newChart(chart.Plot{}, fixed(chart.Series{Kind: chart.Contours, X: []float64{xLo, xHi}, Y: []float64{yLo, yHi}, Field: sampled(f), Grid: fineGrid})).
 		checkRange("Contours", xLo, xHi).checkRange("Contours", yLo, yHi).check(f != nil, "Contours: the function is nil")
+}
+
+func sampled(f func(x, y float64) float64) chart.Field {
+	return func(xs, ys []float64) ([][]float64, error) {
+		z := make([]float64, 0, len(xs)*len(ys))
+		for _, y := range ys {
+			for _, x := range xs {
+				z = append(z, f(x, y))
+			}
+		}
+		return [][]float64{z}, nil
+	}
 }
 
 // fineGrid is the number of samples along each side of a surface that is cheap to evaluate.

@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/optlab-go/optlab/internal/atomicfile"
 	"github.com/optlab-go/optlab/internal/chart"
 	"github.com/optlab-go/optlab/internal/chart/picture"
 	"github.com/optlab-go/optlab/internal/chart/web"
@@ -23,7 +23,7 @@ func (c Chart) scene() (chart.Scene, error) {
 	if err != nil {
 		return chart.Scene{}, err
 	}
-	return chart.Clean(f), nil
+	return chart.Clean(f)
 }
 
 // bundle returns the chart in every form that a notebook keeps. A still one has no script.
@@ -147,29 +147,8 @@ func save(path string, known formats) error {
 	if err := write(&content); err != nil {
 		return err
 	}
-	if err := replaceFile(path, content.Bytes()); err != nil {
+	if err := atomicfile.Write(path, content.Bytes()); err != nil {
 		return errorf("Save %s: %w", path, err)
 	}
 	return nil
-}
-
-// replaceFile writes beside path and renames, so that no reader sees half a file.
-func replaceFile(path string, content []byte) error {
-	mode := os.FileMode(0o644)
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
-	if old, err := os.Stat(path); err == nil {
-		mode = old.Mode().Perm()
-	}
-	f, err := os.OpenFile(fmt.Sprintf("%s.%x.tmp", path, rand.Uint64()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	if err != nil {
-		return err
-	}
-	defer os.Remove(f.Name())
-	_, err = f.Write(content)
-	if err = cmp.Or(err, f.Sync(), f.Close()); err != nil {
-		return err
-	}
-	return os.Rename(f.Name(), path)
 }

@@ -2,7 +2,6 @@ package plots
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/optlab-go/optlab/internal/chart"
@@ -127,7 +126,7 @@ func (c Chart) restyle(change func(s *chart.Series)) Chart {
 			first := len(p.Series)
 			err := p.run(layers)
 			for i := first; i < len(p.Series); i++ {
-				if s := &p.Series[i]; s.Color == "" && slices.Contains([]chart.Kind{chart.Line, chart.Points, chart.Bars, chart.Bins, chart.Arrows}, s.Kind) {
+				if s := &p.Series[i]; s.Color == "" && s.Coloured() {
 					change(s)
 				}
 			}

@@ -169,7 +169,7 @@ func (p *painter) plot(panel chart.Panel, x, top, width, height float64) float64
 }
 
 func (p *painter) axes(panel chart.Panel, a area, x float64) float64 {
-	grid := !slices.ContainsFunc(panel.Marks, func(m chart.Mark) bool { return m.Color == chart.Terrain || m.Form == chart.Raster })
+	grid := !slices.ContainsFunc(panel.Marks, func(m chart.Mark) bool { return m.Form == chart.Area && m.Path || m.Form == chart.Raster })
 	for _, t := range panel.Y.Ticks {
 		y := a.y(t.At)
 		if grid && !panel.Y.Named {

@@ -77,6 +77,7 @@ type look struct {
 	Symbol chart.Symbol   `json:"symbol,omitempty"`
 	Anchor [2]int         `json:"anchor,omitzero"`
 	Halo   bool           `json:"halo,omitempty"`
+	Path   bool           `json:"path,omitempty"`
 	Hover  bool           `json:"hover,omitempty"`
 }
 
@@ -140,7 +141,7 @@ func (e *encoder) panel(p chart.Panel) ref {
 			Name: m.Name, X: e.numbers(m.X, p.X, m.Hover), Y: e.numbers(m.Y, p.Y, m.Hover), T: e.add(m.T),
 			Colors: e.add(m.Colors), Texts: e.add(m.Texts), Image: e.image(m.Image),
 			Look: e.add(look{
-				Form: m.Form, Dash: m.Dash, Symbol: m.Symbol, Anchor: m.Anchor, Halo: m.Halo, Hover: m.Hover,
+				Form: m.Form, Dash: m.Dash, Symbol: m.Symbol, Anchor: m.Anchor, Halo: m.Halo, Hover: m.Hover, Path: m.Path,
 				Line: opts.LineStyle{Color: m.Color, Width: float32(m.Size), Opacity: opts.Float(float32(m.Alpha))},
 				Item: opts.ItemStyle{Color: m.Color, Opacity: opts.Float(float32(m.Alpha))},
 			}),

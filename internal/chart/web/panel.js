@@ -67,7 +67,7 @@ function newPanel(echarts, hidden, redraw) {
     box = {left, top: 12, width: width - left - (p.bare ? 0 : 18), height: Math.min(310, Math.max(190, 0.64 * width))};
     if (p.aspect) box.width = p.aspect * (box.height = Math.min(1.25 * box.height, box.width / p.aspect));
     const height = box.top + box.height + (p.bare ? 6 : 14 + 13 * lines + (x.label ? 20 : 0));
-    const grid = !marks.some(m => m.form === 'raster' || (m.form === 'area' && m.size));
+    const grid = !marks.some(m => m.form === 'raster' || (m.form === 'area' && m.path));
     const xAxis = axis(x, 15 + 13 * lines, true, p, grid);
     if (lines > 1) Object.assign(xAxis.axisLabel, {width: slot, overflow: 'break', hideOverlap: false});
     chart = chart || echarts.init(canvas, null, {renderer: 'svg', width, height});
@@ -82,7 +82,7 @@ function newPanel(echarts, hidden, redraw) {
     const inside = p => p[0] !== null && Math.abs(p[0] - 0.5) < 0.501 && Math.abs(p[1] - 0.5) < 0.501;
     const least = (list, cost) => list.reduce((a, b) => (cost(b) < cost(a) ? b : a), list[0]);
     const far = p => Math.hypot((p[0] - u) * box.width, (p[1] - v) * box.height);
-    const curve = m => m.form === 'line' && m.x.every((a, i) => !i || a === null || m.x[i - 1] === null || a >= m.x[i - 1]);
+    const curve = m => m.form === 'line' && !m.path;
     const near = marks.filter(m => m.hover).map(m => ({m, p: least(m.points.filter(inside), curve(m) ? p => Math.abs(p[0] - u) : far)})).filter(h => h.p);
     const boxes = marks.filter(m => m.form === 'boxes').flatMap(m => pairs(m.points).map(([a, b], i) =>
       a[0] <= u && u <= b[0] && (!m.colors || (a[1] <= v && v <= b[1])) && {m, text: m.texts[i]})).filter(Boolean);
