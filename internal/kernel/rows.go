@@ -45,15 +45,15 @@ func gatherAxpyGo(grad, c, a []float64, rows []int) {
 // errors e = a[r]·w + bias - y[r] for r in rows, which must not be empty, it
 // sets grad to scale times the sum of e*a[r], and returns the sums of e² and e.
 func LeastSquares(grad, a, y []float64, rows []int, w []float64, bias, scale float64) (squares, sum float64) {
-	checkRows(rows, 1, y)
 	return leastSquares(first(len(w), grad), first(len(y)*len(w), a), y, rows, w, bias, scale)
 }
 
 func leastSquaresGo(grad, a, y []float64, rows []int, w []float64, bias, scale float64) (squares, sum float64) {
 	clear(grad)
 	for _, r := range rows {
+		e := bias - y[r]
 		row := a[r*len(w):]
-		e := dotGo(w, row) + bias - y[r]
+		e += dotGo(w, row)
 		axpyGo(grad, scale*e, row)
 		squares += e * e
 		sum += e

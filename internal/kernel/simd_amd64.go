@@ -2,30 +2,28 @@
 
 package kernel
 
+const longVector = 32768
+
 //go:noescape
 func dot(x, y []float64) float64
 
 var _ = dotGo // the assembly jumps to it
 
-//go:noescape
 func axpy(y []float64, a float64, x []float64)
 
-var _ = axpyGo // the assembly jumps to it
+var _, _ = axpyGo, axpyLong // the assembly jumps to them
 
-//go:noescape
 func mix(y []float64, a, b float64, x []float64)
 
-var _ = mixGo // the assembly jumps to it
+var _, _ = mixGo, mixLong // the assembly jumps to them
 
-//go:noescape
 func mixSquare(y []float64, a, b float64, x []float64)
 
-var _ = mixSquareGo // the assembly jumps to it
+var _, _ = mixSquareGo, mixSquareLong // the assembly jumps to them
 
-//go:noescape
 func axpyOverRoot(y []float64, a float64, x, r []float64, delta float64)
 
-var _ = axpyOverRootGo // the assembly jumps to it
+var _, _ = axpyOverRootGo, axpyOverRootLong // the assembly jumps to them
 
 //go:noescape
 func times(z, x, y []float64)

@@ -170,6 +170,11 @@ GLOBL window<>(SB), RODATA|NOPTR, $128
 // func axpy(y []float64, a float64, x []float64)
 // Requires: AVX, AVX512DQ, AVX512F, FMA3
 TEXT ·axpy(SB), NOSPLIT, $0-56
+	CMPQ y_len+8(FP), $0x00008000
+	JLT  length_skip1
+	JMP  ·axpyLong+0(SB)
+
+length_skip1:
 	CMPB ·level+0(SB), $0x01
 	JEQ  avx2
 	JHI  avx512
@@ -305,6 +310,11 @@ avx512_skip3:
 // func mix(y []float64, a float64, b float64, x []float64)
 // Requires: AVX, AVX512DQ, AVX512F, FMA3
 TEXT ·mix(SB), NOSPLIT, $0-64
+	CMPQ y_len+8(FP), $0x00008000
+	JLT  length_skip1
+	JMP  ·mixLong+0(SB)
+
+length_skip1:
 	CMPB ·level+0(SB), $0x01
 	JEQ  avx2
 	JHI  avx512
@@ -510,6 +520,11 @@ GLOBL x0010000000000000<>(SB), RODATA|NOPTR, $64
 // func mixSquare(y []float64, a float64, b float64, x []float64)
 // Requires: AVX, AVX512DQ, AVX512F, FMA3
 TEXT ·mixSquare(SB), NOSPLIT, $0-64
+	CMPQ y_len+8(FP), $0x00008000
+	JLT  length_skip1
+	JMP  ·mixSquareLong+0(SB)
+
+length_skip1:
 	CMPB ·level+0(SB), $0x01
 	JEQ  avx2
 	JHI  avx512
@@ -707,6 +722,11 @@ avx512_skip3:
 // func axpyOverRoot(y []float64, a float64, x []float64, r []float64, delta float64)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·axpyOverRoot(SB), NOSPLIT, $0-88
+	CMPQ y_len+8(FP), $0x00008000
+	JLT  length_skip1
+	JMP  ·axpyOverRootLong+0(SB)
+
+length_skip1:
 	CMPB ·level+0(SB), $0x01
 	JEQ  avx2
 	JHI  avx512
@@ -4690,11 +4710,11 @@ avx2_loop2:
 	ADDQ   DX, CX
 	MOVQ   CX, R9
 	ADDQ   DX, CX
-	MOVQ   w_base+48(FP), R10
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
 	VXORPD Y3, Y3, Y3
+	MOVQ   w_base+48(FP), R10
 	VXORPD Y4, Y4, Y4
 	VXORPD Y5, Y5, Y5
 	VXORPD Y6, Y6, Y6
@@ -4793,8 +4813,8 @@ avx2_skip1:
 avx2_loop10:
 	MOVQ   CX, SI
 	ADDQ   DX, CX
-	MOVQ   w_base+48(FP), DI
 	VXORPD Y0, Y0, Y0
+	MOVQ   w_base+48(FP), DI
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
 	VXORPD Y3, Y3, Y3
@@ -4843,9 +4863,9 @@ avx2_skip14:
 
 avx2_skip16:
 avx2_skip13:
-	VADDPD       Y1, Y0, Y0
-	VADDPD       Y3, Y2, Y2
 	VADDPD       Y2, Y0, Y0
+	VADDPD       Y3, Y1, Y1
+	VADDPD       Y1, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X0, X1, X1
 	VPERMILPD    $0x01, X1, X0
@@ -4879,11 +4899,11 @@ avx512_loop2:
 	ADDQ   DX, CX
 	MOVQ   CX, R9
 	ADDQ   DX, CX
-	MOVQ   w_base+48(FP), R10
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
+	MOVQ   w_base+48(FP), R10
 	VXORPD Z4, Z4, Z4
 	VXORPD Z5, Z5, Z5
 	VXORPD Z6, Z6, Z6
@@ -4991,8 +5011,8 @@ avx512_skip1:
 avx512_loop10:
 	MOVQ   CX, SI
 	ADDQ   DX, CX
-	MOVQ   w_base+48(FP), DI
 	VXORPD Z0, Z0, Z0
+	MOVQ   w_base+48(FP), DI
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
@@ -5042,9 +5062,9 @@ avx512_skip14:
 
 avx512_skip16:
 avx512_skip13:
-	VADDPD        Z1, Z0, Z0
-	VADDPD        Z3, Z2, Z2
 	VADDPD        Z2, Z0, Z0
+	VADDPD        Z3, Z1, Z1
+	VADDPD        Z1, Z0, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y0, Y1, Y1
 	VEXTRACTF128  $0x01, Y1, X0
@@ -5092,11 +5112,11 @@ avx2_loop2:
 	IMULQ  24(CX), R9
 	LEAQ   (BX)(R9*8), R9
 	ADDQ   $0x20, CX
-	MOVQ   w_base+72(FP), BX
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
 	VXORPD Y3, Y3, Y3
+	MOVQ   w_base+72(FP), BX
 	VXORPD Y4, Y4, Y4
 	VXORPD Y5, Y5, Y5
 	VXORPD Y6, Y6, Y6
@@ -5198,8 +5218,8 @@ avx2_loop10:
 	IMULQ  (CX), SI
 	LEAQ   (BX)(SI*8), SI
 	ADDQ   $0x08, CX
-	MOVQ   w_base+72(FP), BX
 	VXORPD Y0, Y0, Y0
+	MOVQ   w_base+72(FP), BX
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
 	VXORPD Y3, Y3, Y3
@@ -5248,9 +5268,9 @@ avx2_skip14:
 
 avx2_skip16:
 avx2_skip13:
-	VADDPD       Y1, Y0, Y0
-	VADDPD       Y3, Y2, Y2
 	VADDPD       Y2, Y0, Y0
+	VADDPD       Y3, Y1, Y1
+	VADDPD       Y1, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X0, X1, X1
 	VPERMILPD    $0x01, X1, X0
@@ -5288,11 +5308,11 @@ avx512_loop2:
 	IMULQ  24(CX), R9
 	LEAQ   (BX)(R9*8), R9
 	ADDQ   $0x20, CX
-	MOVQ   w_base+72(FP), BX
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
+	MOVQ   w_base+72(FP), BX
 	VXORPD Z4, Z4, Z4
 	VXORPD Z5, Z5, Z5
 	VXORPD Z6, Z6, Z6
@@ -5403,8 +5423,8 @@ avx512_loop10:
 	IMULQ  (CX), SI
 	LEAQ   (BX)(SI*8), SI
 	ADDQ   $0x08, CX
-	MOVQ   w_base+72(FP), BX
 	VXORPD Z0, Z0, Z0
+	MOVQ   w_base+72(FP), BX
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
@@ -5454,9 +5474,9 @@ avx512_skip14:
 
 avx512_skip16:
 avx512_skip13:
-	VADDPD        Z1, Z0, Z0
-	VADDPD        Z3, Z2, Z2
 	VADDPD        Z2, Z0, Z0
+	VADDPD        Z3, Z1, Z1
+	VADDPD        Z1, Z0, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y0, Y1, Y1
 	VEXTRACTF128  $0x01, Y1, X0
@@ -5841,7 +5861,7 @@ avx512_skip9:
 	RET
 
 // func leastSquares(grad []float64, a []float64, y []float64, rows []int, w []float64, bias float64, scale float64) (squares float64, sum float64)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, FMA3
+// Requires: AVX, AVX512DQ, AVX512F, FMA3
 TEXT ·leastSquares(SB), NOSPLIT, $0-152
 	CMPB ·level+0(SB), $0x01
 	JEQ  avx2
@@ -5851,993 +5871,2519 @@ TEXT ·leastSquares(SB), NOSPLIT, $0-152
 avx2:
 	MOVQ   rows_base+72(FP), AX
 	MOVQ   rows_len+80(FP), CX
-	VXORPD Y0, Y0, Y0
+	MOVQ   y_base+48(FP), DX
 	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VMOVSD bias+120(FP), X0
+	CMPQ   w_len+104(FP), $0x10
+	JLE    avx2_skip3
 	CMPQ   CX, $0x00000004
-	JLT    avx2_skip1
+	JLT    avx2_skip4
 
-avx2_loop2:
-	MOVQ         y_base+48(FP), DX
-	MOVQ         (AX), BX
-	VBROADCASTSD (DX)(BX*8), Y2
-	MOVQ         8(AX), BX
-	VBROADCASTSD (DX)(BX*8), Y3
-	VBLENDPD     $0x02, Y3, Y2, Y2
-	MOVQ         16(AX), BX
-	VBROADCASTSD (DX)(BX*8), Y3
-	VBLENDPD     $0x04, Y3, Y2, Y2
-	MOVQ         24(AX), BX
-	VBROADCASTSD (DX)(BX*8), Y3
-	VBLENDPD     $0x08, Y3, Y2, Y2
-	MOVQ         a_base+24(FP), DX
-	MOVQ         w_len+104(FP), BX
-	IMULQ        (AX), BX
-	LEAQ         (DX)(BX*8), BX
-	MOVQ         w_len+104(FP), SI
-	IMULQ        8(AX), SI
-	LEAQ         (DX)(SI*8), SI
-	MOVQ         w_len+104(FP), DI
-	IMULQ        16(AX), DI
-	LEAQ         (DX)(DI*8), DI
-	MOVQ         w_len+104(FP), R8
-	IMULQ        24(AX), R8
-	LEAQ         (DX)(R8*8), R8
-	ADDQ         $0x20, AX
-	MOVQ         w_base+96(FP), DX
-	VXORPD       Y3, Y3, Y3
-	VXORPD       Y5, Y5, Y5
-	VXORPD       Y6, Y6, Y6
-	VXORPD       Y7, Y7, Y7
-	VXORPD       Y8, Y8, Y8
-	VXORPD       Y9, Y9, Y9
-	VXORPD       Y10, Y10, Y10
-	VXORPD       Y11, Y11, Y11
-	MOVQ         w_len+104(FP), R9
-	XORL         R10, R10
-	CMPQ         R9, $0x00000010
-	JLT          avx2_skip3
-
-avx2_loop4:
-	VMOVUPD     (DX)(R10*1), Y12
-	VFMADD231PD (BX)(R10*1), Y12, Y3
-	VFMADD231PD (SI)(R10*1), Y12, Y5
-	VFMADD231PD (DI)(R10*1), Y12, Y6
-	VFMADD231PD (R8)(R10*1), Y12, Y7
-	VMOVUPD     32(DX)(R10*1), Y12
-	VFMADD231PD 32(BX)(R10*1), Y12, Y8
-	VFMADD231PD 32(SI)(R10*1), Y12, Y9
-	VFMADD231PD 32(DI)(R10*1), Y12, Y10
-	VFMADD231PD 32(R8)(R10*1), Y12, Y11
-	VMOVUPD     64(DX)(R10*1), Y12
-	VFMADD231PD 64(BX)(R10*1), Y12, Y3
-	VFMADD231PD 64(SI)(R10*1), Y12, Y5
-	VFMADD231PD 64(DI)(R10*1), Y12, Y6
-	VFMADD231PD 64(R8)(R10*1), Y12, Y7
-	VMOVUPD     96(DX)(R10*1), Y12
-	VFMADD231PD 96(BX)(R10*1), Y12, Y8
-	VFMADD231PD 96(SI)(R10*1), Y12, Y9
-	VFMADD231PD 96(DI)(R10*1), Y12, Y10
-	VFMADD231PD 96(R8)(R10*1), Y12, Y11
-	ADDQ        $0x00000080, R10
-	SUBQ        $0x00000010, R9
-	CMPQ        R9, $0x00000010
-	JGE         avx2_loop4
-
-avx2_skip3:
-	TESTQ R9, R9
-	JEQ   avx2_skip5
-	CMPQ  R9, $0x00000004
-	JLT   avx2_skip6
+avx2_loop5:
+	MOVQ   a_base+24(FP), BX
+	MOVQ   (AX), SI
+	CMPQ   SI, y_len+56(FP)
+	JCC    avx2_out_of_range1
+	VSUBSD (DX)(SI*8), X0, X3
+	IMULQ  w_len+104(FP), SI
+	LEAQ   (BX)(SI*8), SI
+	MOVQ   8(AX), DI
+	CMPQ   DI, y_len+56(FP)
+	JCC    avx2_out_of_range1
+	VSUBSD (DX)(DI*8), X0, X4
+	IMULQ  w_len+104(FP), DI
+	LEAQ   (BX)(DI*8), DI
+	MOVQ   16(AX), R8
+	CMPQ   R8, y_len+56(FP)
+	JCC    avx2_out_of_range1
+	VSUBSD (DX)(R8*8), X0, X5
+	IMULQ  w_len+104(FP), R8
+	LEAQ   (BX)(R8*8), R8
+	MOVQ   24(AX), R9
+	CMPQ   R9, y_len+56(FP)
+	JCC    avx2_out_of_range1
+	VSUBSD (DX)(R9*8), X0, X6
+	IMULQ  w_len+104(FP), R9
+	LEAQ   (BX)(R9*8), R9
+	ADDQ   $0x20, AX
+	MOVQ   w_base+96(FP), BX
+	VXORPD Y7, Y7, Y7
+	VXORPD Y8, Y8, Y8
+	VXORPD Y9, Y9, Y9
+	VXORPD Y10, Y10, Y10
+	MOVQ   w_len+104(FP), R10
+	XORL   R11, R11
+	CMPQ   R10, $0x00000010
+	JLT    avx2_skip6
 
 avx2_loop7:
-	VMOVUPD     (DX)(R10*1), Y12
-	VFMADD231PD (BX)(R10*1), Y12, Y3
-	VFMADD231PD (SI)(R10*1), Y12, Y5
-	VFMADD231PD (DI)(R10*1), Y12, Y6
-	VFMADD231PD (R8)(R10*1), Y12, Y7
-	ADDQ        $0x00000020, R10
-	SUBQ        $0x00000004, R9
-	CMPQ        R9, $0x00000004
+	VMOVUPD     (BX)(R11*1), Y11
+	VFMADD231PD (SI)(R11*1), Y11, Y3
+	VFMADD231PD (DI)(R11*1), Y11, Y4
+	VFMADD231PD (R8)(R11*1), Y11, Y5
+	VFMADD231PD (R9)(R11*1), Y11, Y6
+	VMOVUPD     32(BX)(R11*1), Y11
+	VFMADD231PD 32(SI)(R11*1), Y11, Y7
+	VFMADD231PD 32(DI)(R11*1), Y11, Y8
+	VFMADD231PD 32(R8)(R11*1), Y11, Y9
+	VFMADD231PD 32(R9)(R11*1), Y11, Y10
+	VMOVUPD     64(BX)(R11*1), Y11
+	VFMADD231PD 64(SI)(R11*1), Y11, Y3
+	VFMADD231PD 64(DI)(R11*1), Y11, Y4
+	VFMADD231PD 64(R8)(R11*1), Y11, Y5
+	VFMADD231PD 64(R9)(R11*1), Y11, Y6
+	VMOVUPD     96(BX)(R11*1), Y11
+	VFMADD231PD 96(SI)(R11*1), Y11, Y7
+	VFMADD231PD 96(DI)(R11*1), Y11, Y8
+	VFMADD231PD 96(R8)(R11*1), Y11, Y9
+	VFMADD231PD 96(R9)(R11*1), Y11, Y10
+	ADDQ        $0x00000080, R11
+	SUBQ        $0x00000010, R10
+	CMPQ        R10, $0x00000010
 	JGE         avx2_loop7
 
 avx2_skip6:
-	TESTQ       R9, R9
-	JEQ         avx2_skip8
-	LEAQ        window<>+0(SB), R11
-	NEGQ        R9
-	VMOVUPD     64(R11)(R9*8), Y12
-	VMASKMOVPD  (DX)(R10*1), Y12, Y13
-	VMASKMOVPD  (BX)(R10*1), Y12, Y14
-	VFMADD231PD Y14, Y13, Y3
-	VMASKMOVPD  (SI)(R10*1), Y12, Y14
-	VFMADD231PD Y14, Y13, Y5
-	VMASKMOVPD  (DI)(R10*1), Y12, Y14
-	VFMADD231PD Y14, Y13, Y6
-	VMASKMOVPD  (R8)(R10*1), Y12, Y12
-	VFMADD231PD Y12, Y13, Y7
+	TESTQ R10, R10
+	JEQ   avx2_skip8
+	CMPQ  R10, $0x00000004
+	JLT   avx2_skip9
 
-avx2_skip8:
-avx2_skip5:
-	VADDPD       Y8, Y3, Y3
-	VADDPD       Y9, Y5, Y5
-	VADDPD       Y10, Y6, Y6
-	VADDPD       Y11, Y7, Y7
-	VUNPCKLPD    Y5, Y3, Y8
-	VUNPCKHPD    Y5, Y3, Y3
-	VADDPD       Y3, Y8, Y8
-	VUNPCKLPD    Y7, Y6, Y3
-	VUNPCKHPD    Y7, Y6, Y5
-	VADDPD       Y5, Y3, Y3
-	VPERM2F128   $0x21, Y3, Y8, Y5
-	VBLENDPD     $0x0c, Y3, Y8, Y3
-	VADDPD       Y5, Y3, Y3
-	VBROADCASTSD bias+120(FP), Y5
-	VADDPD       Y5, Y3, Y3
-	VSUBPD       Y2, Y3, Y2
-	VFMADD231PD  Y2, Y2, Y0
-	VADDPD       Y2, Y1, Y1
-	VBROADCASTSD scale+128(FP), Y3
-	VMULPD       Y3, Y2, Y2
-	VPERMPD      $0x00, Y2, Y3
-	VPERMPD      $0x55, Y2, Y5
-	VPERMPD      $0xaa, Y2, Y6
-	VPERMPD      $0xff, Y2, Y2
-	CMPQ         CX, rows_len+80(FP)
-	JNE          avx2_skip10
-	MOVQ         grad_base+0(FP), DX
-	MOVQ         grad_len+8(FP), R9
-	XORL         R10, R10
-	CMPQ         R9, $0x00000010
-	JLT          avx2_skip11
+avx2_loop10:
+	VMOVUPD     (BX)(R11*1), Y11
+	VFMADD231PD (SI)(R11*1), Y11, Y3
+	VFMADD231PD (DI)(R11*1), Y11, Y4
+	VFMADD231PD (R8)(R11*1), Y11, Y5
+	VFMADD231PD (R9)(R11*1), Y11, Y6
+	ADDQ        $0x00000020, R11
+	SUBQ        $0x00000004, R10
+	CMPQ        R10, $0x00000004
+	JGE         avx2_loop10
 
-avx2_loop12:
-	VMULPD      (BX)(R10*1), Y3, Y7
-	VFMADD231PD (SI)(R10*1), Y5, Y7
-	VFMADD231PD (DI)(R10*1), Y6, Y7
-	VFMADD231PD (R8)(R10*1), Y2, Y7
-	VMOVUPD     Y7, (DX)(R10*1)
-	VMULPD      32(BX)(R10*1), Y3, Y7
-	VFMADD231PD 32(SI)(R10*1), Y5, Y7
-	VFMADD231PD 32(DI)(R10*1), Y6, Y7
-	VFMADD231PD 32(R8)(R10*1), Y2, Y7
-	VMOVUPD     Y7, 32(DX)(R10*1)
-	VMULPD      64(BX)(R10*1), Y3, Y7
-	VFMADD231PD 64(SI)(R10*1), Y5, Y7
-	VFMADD231PD 64(DI)(R10*1), Y6, Y7
-	VFMADD231PD 64(R8)(R10*1), Y2, Y7
-	VMOVUPD     Y7, 64(DX)(R10*1)
-	VMULPD      96(BX)(R10*1), Y3, Y7
-	VFMADD231PD 96(SI)(R10*1), Y5, Y7
-	VFMADD231PD 96(DI)(R10*1), Y6, Y7
-	VFMADD231PD 96(R8)(R10*1), Y2, Y7
-	VMOVUPD     Y7, 96(DX)(R10*1)
-	ADDQ        $0x00000080, R10
-	SUBQ        $0x00000010, R9
-	CMPQ        R9, $0x00000010
-	JGE         avx2_loop12
+avx2_skip9:
+	TESTQ       R10, R10
+	JEQ         avx2_skip11
+	LEAQ        window<>+0(SB), R12
+	NEGQ        R10
+	VMOVUPD     64(R12)(R10*8), Y11
+	VMASKMOVPD  (BX)(R11*1), Y11, Y12
+	VMASKMOVPD  (SI)(R11*1), Y11, Y13
+	VFMADD231PD Y13, Y12, Y3
+	VMASKMOVPD  (DI)(R11*1), Y11, Y13
+	VFMADD231PD Y13, Y12, Y4
+	VMASKMOVPD  (R8)(R11*1), Y11, Y13
+	VFMADD231PD Y13, Y12, Y5
+	VMASKMOVPD  (R9)(R11*1), Y11, Y11
+	VFMADD231PD Y11, Y12, Y6
 
 avx2_skip11:
-	TESTQ R9, R9
-	JEQ   avx2_skip13
-	CMPQ  R9, $0x00000004
-	JLT   avx2_skip14
+avx2_skip8:
+	VADDPD       Y7, Y3, Y3
+	VADDPD       Y8, Y4, Y4
+	VADDPD       Y9, Y5, Y5
+	VADDPD       Y10, Y6, Y6
+	VUNPCKLPD    Y4, Y3, Y7
+	VUNPCKHPD    Y4, Y3, Y3
+	VADDPD       Y3, Y7, Y7
+	VPERM2F128   $0x01, Y7, Y7, Y3
+	VADDPD       Y3, Y7, Y7
+	VPERMILPD    $0x00, Y7, Y3
+	VPERMILPD    $0x0f, Y7, Y4
+	VFMADD231PD  Y7, Y7, Y1
+	VADDPD       Y7, Y2, Y2
+	VUNPCKLPD    Y6, Y5, Y7
+	VUNPCKHPD    Y6, Y5, Y5
+	VADDPD       Y5, Y7, Y7
+	VPERM2F128   $0x01, Y7, Y7, Y5
+	VADDPD       Y5, Y7, Y7
+	VPERMILPD    $0x00, Y7, Y5
+	VPERMILPD    $0x0f, Y7, Y6
+	VFMADD231PD  Y7, Y7, Y1
+	VADDPD       Y7, Y2, Y2
+	VBROADCASTSD scale+128(FP), Y7
+	VMULPD       Y7, Y3, Y3
+	VMULPD       Y7, Y4, Y4
+	VMULPD       Y7, Y5, Y5
+	VMULPD       Y7, Y6, Y6
+	CMPQ         CX, rows_len+80(FP)
+	JNE          avx2_skip13
+	MOVQ         grad_base+0(FP), BX
+	MOVQ         grad_len+8(FP), R10
+	XORL         R11, R11
+	CMPQ         R10, $0x00000010
+	JLT          avx2_skip14
 
 avx2_loop15:
-	VMULPD      (BX)(R10*1), Y3, Y7
-	VFMADD231PD (SI)(R10*1), Y5, Y7
-	VFMADD231PD (DI)(R10*1), Y6, Y7
-	VFMADD231PD (R8)(R10*1), Y2, Y7
-	VMOVUPD     Y7, (DX)(R10*1)
-	ADDQ        $0x00000020, R10
-	SUBQ        $0x00000004, R9
-	CMPQ        R9, $0x00000004
+	VMULPD      (SI)(R11*1), Y3, Y7
+	VFMADD231PD (DI)(R11*1), Y4, Y7
+	VFMADD231PD (R8)(R11*1), Y5, Y7
+	VFMADD231PD (R9)(R11*1), Y6, Y7
+	VMOVUPD     Y7, (BX)(R11*1)
+	VMULPD      32(SI)(R11*1), Y3, Y7
+	VFMADD231PD 32(DI)(R11*1), Y4, Y7
+	VFMADD231PD 32(R8)(R11*1), Y5, Y7
+	VFMADD231PD 32(R9)(R11*1), Y6, Y7
+	VMOVUPD     Y7, 32(BX)(R11*1)
+	VMULPD      64(SI)(R11*1), Y3, Y7
+	VFMADD231PD 64(DI)(R11*1), Y4, Y7
+	VFMADD231PD 64(R8)(R11*1), Y5, Y7
+	VFMADD231PD 64(R9)(R11*1), Y6, Y7
+	VMOVUPD     Y7, 64(BX)(R11*1)
+	VMULPD      96(SI)(R11*1), Y3, Y7
+	VFMADD231PD 96(DI)(R11*1), Y4, Y7
+	VFMADD231PD 96(R8)(R11*1), Y5, Y7
+	VFMADD231PD 96(R9)(R11*1), Y6, Y7
+	VMOVUPD     Y7, 96(BX)(R11*1)
+	ADDQ        $0x00000080, R11
+	SUBQ        $0x00000010, R10
+	CMPQ        R10, $0x00000010
 	JGE         avx2_loop15
 
 avx2_skip14:
-	TESTQ       R9, R9
-	JEQ         avx2_skip16
-	LEAQ        window<>+0(SB), R11
-	NEGQ        R9
-	VMOVUPD     64(R11)(R9*8), Y7
-	VMASKMOVPD  (BX)(R10*1), Y7, Y8
-	VMULPD      Y8, Y3, Y3
-	VMASKMOVPD  (SI)(R10*1), Y7, Y8
-	VFMADD231PD Y8, Y5, Y3
-	VMASKMOVPD  (DI)(R10*1), Y7, Y5
-	VFMADD231PD Y5, Y6, Y3
-	VMASKMOVPD  (R8)(R10*1), Y7, Y5
-	VFMADD231PD Y5, Y2, Y3
-	VMASKMOVPD  Y3, Y7, (DX)(R10*1)
-
-avx2_skip16:
-avx2_skip13:
-	JMP avx2_done9
-
-avx2_skip10:
-	MOVQ grad_base+0(FP), DX
-	MOVQ grad_len+8(FP), R9
-	XORL R10, R10
-	CMPQ R9, $0x00000010
-	JLT  avx2_skip17
+	TESTQ R10, R10
+	JEQ   avx2_skip16
+	CMPQ  R10, $0x00000004
+	JLT   avx2_skip17
 
 avx2_loop18:
-	VMULPD      (BX)(R10*1), Y3, Y7
-	VFMADD231PD (SI)(R10*1), Y5, Y7
-	VFMADD231PD (DI)(R10*1), Y6, Y7
-	VFMADD231PD (R8)(R10*1), Y2, Y7
-	VADDPD      (DX)(R10*1), Y7, Y7
-	VMOVUPD     Y7, (DX)(R10*1)
-	VMULPD      32(BX)(R10*1), Y3, Y7
-	VFMADD231PD 32(SI)(R10*1), Y5, Y7
-	VFMADD231PD 32(DI)(R10*1), Y6, Y7
-	VFMADD231PD 32(R8)(R10*1), Y2, Y7
-	VADDPD      32(DX)(R10*1), Y7, Y7
-	VMOVUPD     Y7, 32(DX)(R10*1)
-	VMULPD      64(BX)(R10*1), Y3, Y7
-	VFMADD231PD 64(SI)(R10*1), Y5, Y7
-	VFMADD231PD 64(DI)(R10*1), Y6, Y7
-	VFMADD231PD 64(R8)(R10*1), Y2, Y7
-	VADDPD      64(DX)(R10*1), Y7, Y7
-	VMOVUPD     Y7, 64(DX)(R10*1)
-	VMULPD      96(BX)(R10*1), Y3, Y7
-	VFMADD231PD 96(SI)(R10*1), Y5, Y7
-	VFMADD231PD 96(DI)(R10*1), Y6, Y7
-	VFMADD231PD 96(R8)(R10*1), Y2, Y7
-	VADDPD      96(DX)(R10*1), Y7, Y7
-	VMOVUPD     Y7, 96(DX)(R10*1)
-	ADDQ        $0x00000080, R10
-	SUBQ        $0x00000010, R9
-	CMPQ        R9, $0x00000010
+	VMULPD      (SI)(R11*1), Y3, Y7
+	VFMADD231PD (DI)(R11*1), Y4, Y7
+	VFMADD231PD (R8)(R11*1), Y5, Y7
+	VFMADD231PD (R9)(R11*1), Y6, Y7
+	VMOVUPD     Y7, (BX)(R11*1)
+	ADDQ        $0x00000020, R11
+	SUBQ        $0x00000004, R10
+	CMPQ        R10, $0x00000004
 	JGE         avx2_loop18
 
 avx2_skip17:
-	TESTQ R9, R9
-	JEQ   avx2_skip19
-	CMPQ  R9, $0x00000004
-	JLT   avx2_skip20
+	TESTQ       R10, R10
+	JEQ         avx2_skip19
+	LEAQ        window<>+0(SB), R12
+	NEGQ        R10
+	VMOVUPD     64(R12)(R10*8), Y7
+	VMASKMOVPD  (SI)(R11*1), Y7, Y8
+	VMULPD      Y8, Y3, Y3
+	VMASKMOVPD  (DI)(R11*1), Y7, Y8
+	VFMADD231PD Y8, Y4, Y3
+	VMASKMOVPD  (R8)(R11*1), Y7, Y4
+	VFMADD231PD Y4, Y5, Y3
+	VMASKMOVPD  (R9)(R11*1), Y7, Y4
+	VFMADD231PD Y4, Y6, Y3
+	VMASKMOVPD  Y3, Y7, (BX)(R11*1)
+
+avx2_skip19:
+avx2_skip16:
+	JMP avx2_done12
+
+avx2_skip13:
+	MOVQ grad_base+0(FP), BX
+	MOVQ grad_len+8(FP), R10
+	XORL R11, R11
+	CMPQ R10, $0x00000010
+	JLT  avx2_skip20
 
 avx2_loop21:
-	VMULPD      (BX)(R10*1), Y3, Y7
-	VFMADD231PD (SI)(R10*1), Y5, Y7
-	VFMADD231PD (DI)(R10*1), Y6, Y7
-	VFMADD231PD (R8)(R10*1), Y2, Y7
-	VADDPD      (DX)(R10*1), Y7, Y7
-	VMOVUPD     Y7, (DX)(R10*1)
-	ADDQ        $0x00000020, R10
-	SUBQ        $0x00000004, R9
-	CMPQ        R9, $0x00000004
+	VMULPD      (SI)(R11*1), Y3, Y7
+	VFMADD231PD (DI)(R11*1), Y4, Y7
+	VFMADD231PD (R8)(R11*1), Y5, Y7
+	VFMADD231PD (R9)(R11*1), Y6, Y7
+	VADDPD      (BX)(R11*1), Y7, Y7
+	VMOVUPD     Y7, (BX)(R11*1)
+	VMULPD      32(SI)(R11*1), Y3, Y7
+	VFMADD231PD 32(DI)(R11*1), Y4, Y7
+	VFMADD231PD 32(R8)(R11*1), Y5, Y7
+	VFMADD231PD 32(R9)(R11*1), Y6, Y7
+	VADDPD      32(BX)(R11*1), Y7, Y7
+	VMOVUPD     Y7, 32(BX)(R11*1)
+	VMULPD      64(SI)(R11*1), Y3, Y7
+	VFMADD231PD 64(DI)(R11*1), Y4, Y7
+	VFMADD231PD 64(R8)(R11*1), Y5, Y7
+	VFMADD231PD 64(R9)(R11*1), Y6, Y7
+	VADDPD      64(BX)(R11*1), Y7, Y7
+	VMOVUPD     Y7, 64(BX)(R11*1)
+	VMULPD      96(SI)(R11*1), Y3, Y7
+	VFMADD231PD 96(DI)(R11*1), Y4, Y7
+	VFMADD231PD 96(R8)(R11*1), Y5, Y7
+	VFMADD231PD 96(R9)(R11*1), Y6, Y7
+	VADDPD      96(BX)(R11*1), Y7, Y7
+	VMOVUPD     Y7, 96(BX)(R11*1)
+	ADDQ        $0x00000080, R11
+	SUBQ        $0x00000010, R10
+	CMPQ        R10, $0x00000010
 	JGE         avx2_loop21
 
 avx2_skip20:
-	TESTQ       R9, R9
-	JEQ         avx2_skip22
-	LEAQ        window<>+0(SB), R11
-	NEGQ        R9
-	VMOVUPD     64(R11)(R9*8), Y7
-	VMASKMOVPD  (BX)(R10*1), Y7, Y8
-	VMULPD      Y8, Y3, Y3
-	VMASKMOVPD  (SI)(R10*1), Y7, Y8
-	VFMADD231PD Y8, Y5, Y3
-	VMASKMOVPD  (DI)(R10*1), Y7, Y5
-	VFMADD231PD Y5, Y6, Y3
-	VMASKMOVPD  (R8)(R10*1), Y7, Y5
-	VFMADD231PD Y5, Y2, Y3
-	VMASKMOVPD  (DX)(R10*1), Y7, Y2
-	VADDPD      Y2, Y3, Y3
-	VMASKMOVPD  Y3, Y7, (DX)(R10*1)
-
-avx2_skip22:
-avx2_skip19:
-avx2_done9:
-	SUBQ $0x00000004, CX
-	CMPQ CX, $0x00000004
-	JGE  avx2_loop2
-
-avx2_skip1:
-	CMPQ CX, $0x00000001
-	JLT  avx2_skip23
+	TESTQ R10, R10
+	JEQ   avx2_skip22
+	CMPQ  R10, $0x00000004
+	JLT   avx2_skip23
 
 avx2_loop24:
-	MOVQ         y_base+48(FP), DX
-	MOVQ         (AX), BX
-	VBROADCASTSD (DX)(BX*8), Y2
-	MOVQ         a_base+24(FP), DX
-	MOVQ         w_len+104(FP), BX
-	IMULQ        (AX), BX
-	LEAQ         (DX)(BX*8), BX
-	ADDQ         $0x08, AX
-	MOVQ         w_base+96(FP), DX
-	VXORPD       Y3, Y3, Y3
-	VXORPD       Y5, Y5, Y5
-	VXORPD       Y6, Y6, Y6
-	VXORPD       Y7, Y7, Y7
-	MOVQ         w_len+104(FP), SI
-	XORL         DI, DI
-	CMPQ         SI, $0x00000010
-	JLT          avx2_skip25
+	VMULPD      (SI)(R11*1), Y3, Y7
+	VFMADD231PD (DI)(R11*1), Y4, Y7
+	VFMADD231PD (R8)(R11*1), Y5, Y7
+	VFMADD231PD (R9)(R11*1), Y6, Y7
+	VADDPD      (BX)(R11*1), Y7, Y7
+	VMOVUPD     Y7, (BX)(R11*1)
+	ADDQ        $0x00000020, R11
+	SUBQ        $0x00000004, R10
+	CMPQ        R10, $0x00000004
+	JGE         avx2_loop24
 
-avx2_loop26:
-	VMOVUPD     (DX)(DI*1), Y8
-	VFMADD231PD (BX)(DI*1), Y8, Y3
-	VMOVUPD     32(DX)(DI*1), Y8
-	VFMADD231PD 32(BX)(DI*1), Y8, Y5
-	VMOVUPD     64(DX)(DI*1), Y8
-	VFMADD231PD 64(BX)(DI*1), Y8, Y6
-	VMOVUPD     96(DX)(DI*1), Y8
-	VFMADD231PD 96(BX)(DI*1), Y8, Y7
-	ADDQ        $0x00000080, DI
-	SUBQ        $0x00000010, SI
-	CMPQ        SI, $0x00000010
-	JGE         avx2_loop26
+avx2_skip23:
+	TESTQ       R10, R10
+	JEQ         avx2_skip25
+	LEAQ        window<>+0(SB), R12
+	NEGQ        R10
+	VMOVUPD     64(R12)(R10*8), Y7
+	VMASKMOVPD  (SI)(R11*1), Y7, Y8
+	VMULPD      Y8, Y3, Y3
+	VMASKMOVPD  (DI)(R11*1), Y7, Y8
+	VFMADD231PD Y8, Y4, Y3
+	VMASKMOVPD  (R8)(R11*1), Y7, Y4
+	VFMADD231PD Y4, Y5, Y3
+	VMASKMOVPD  (R9)(R11*1), Y7, Y4
+	VFMADD231PD Y4, Y6, Y3
+	VMASKMOVPD  (BX)(R11*1), Y7, Y4
+	VADDPD      Y4, Y3, Y3
+	VMASKMOVPD  Y3, Y7, (BX)(R11*1)
 
 avx2_skip25:
-	TESTQ SI, SI
-	JEQ   avx2_skip27
-	CMPQ  SI, $0x00000004
-	JLT   avx2_skip28
+avx2_skip22:
+avx2_done12:
+	SUBQ $0x00000004, CX
+	CMPQ CX, $0x00000004
+	JGE  avx2_loop5
+
+avx2_skip4:
+	CMPQ CX, $0x00000001
+	JLT  avx2_skip26
+
+avx2_loop27:
+	MOVQ   a_base+24(FP), BX
+	MOVQ   (AX), SI
+	CMPQ   SI, y_len+56(FP)
+	JCC    avx2_out_of_range1
+	VSUBSD (DX)(SI*8), X0, X3
+	IMULQ  w_len+104(FP), SI
+	LEAQ   (BX)(SI*8), SI
+	ADDQ   $0x08, AX
+	MOVQ   w_base+96(FP), BX
+	VXORPD Y4, Y4, Y4
+	VXORPD Y5, Y5, Y5
+	VXORPD Y6, Y6, Y6
+	MOVQ   w_len+104(FP), DI
+	XORL   R8, R8
+	CMPQ   DI, $0x00000010
+	JLT    avx2_skip28
 
 avx2_loop29:
-	VMOVUPD     (DX)(DI*1), Y8
-	VFMADD231PD (BX)(DI*1), Y8, Y3
-	ADDQ        $0x00000020, DI
-	SUBQ        $0x00000004, SI
-	CMPQ        SI, $0x00000004
+	VMOVUPD     (BX)(R8*1), Y7
+	VFMADD231PD (SI)(R8*1), Y7, Y3
+	VMOVUPD     32(BX)(R8*1), Y7
+	VFMADD231PD 32(SI)(R8*1), Y7, Y4
+	VMOVUPD     64(BX)(R8*1), Y7
+	VFMADD231PD 64(SI)(R8*1), Y7, Y5
+	VMOVUPD     96(BX)(R8*1), Y7
+	VFMADD231PD 96(SI)(R8*1), Y7, Y6
+	ADDQ        $0x00000080, R8
+	SUBQ        $0x00000010, DI
+	CMPQ        DI, $0x00000010
 	JGE         avx2_loop29
 
 avx2_skip28:
-	TESTQ       SI, SI
-	JEQ         avx2_skip30
-	LEAQ        window<>+0(SB), R8
-	NEGQ        SI
-	VMOVUPD     64(R8)(SI*8), Y8
-	VMASKMOVPD  (DX)(DI*1), Y8, Y9
-	VMASKMOVPD  (BX)(DI*1), Y8, Y8
-	VFMADD231PD Y8, Y9, Y3
+	TESTQ DI, DI
+	JEQ   avx2_skip30
+	CMPQ  DI, $0x00000004
+	JLT   avx2_skip31
 
-avx2_skip30:
-avx2_skip27:
-	VADDPD       Y5, Y3, Y3
-	VADDPD       Y7, Y6, Y6
-	VADDPD       Y6, Y3, Y3
-	VEXTRACTF128 $0x01, Y3, X4
-	VADDPD       X3, X4, X4
-	VPERMILPD    $0x01, X4, X3
-	VADDPD       X3, X4, X4
-	VADDSD       bias+120(FP), X4, X4
-	VSUBSD       X2, X4, X4
-	VMOVQ        X4, X4
-	VFMADD231PD  Y4, Y4, Y0
-	VADDPD       Y4, Y1, Y1
-	VBROADCASTSD scale+128(FP), Y2
-	VMULPD       Y2, Y4, Y4
-	VPERMPD      $0x00, Y4, Y2
-	CMPQ         CX, rows_len+80(FP)
-	JNE          avx2_skip32
-	MOVQ         grad_base+0(FP), DX
-	MOVQ         grad_len+8(FP), SI
-	XORL         DI, DI
-	CMPQ         SI, $0x00000010
-	JLT          avx2_skip33
+avx2_loop32:
+	VMOVUPD     (BX)(R8*1), Y7
+	VFMADD231PD (SI)(R8*1), Y7, Y3
+	ADDQ        $0x00000020, R8
+	SUBQ        $0x00000004, DI
+	CMPQ        DI, $0x00000004
+	JGE         avx2_loop32
 
-avx2_loop34:
-	VMULPD  (BX)(DI*1), Y2, Y3
-	VMOVUPD Y3, (DX)(DI*1)
-	VMULPD  32(BX)(DI*1), Y2, Y3
-	VMOVUPD Y3, 32(DX)(DI*1)
-	VMULPD  64(BX)(DI*1), Y2, Y3
-	VMOVUPD Y3, 64(DX)(DI*1)
-	VMULPD  96(BX)(DI*1), Y2, Y3
-	VMOVUPD Y3, 96(DX)(DI*1)
-	ADDQ    $0x00000080, DI
-	SUBQ    $0x00000010, SI
-	CMPQ    SI, $0x00000010
-	JGE     avx2_loop34
+avx2_skip31:
+	TESTQ       DI, DI
+	JEQ         avx2_skip33
+	LEAQ        window<>+0(SB), R9
+	NEGQ        DI
+	VMOVUPD     64(R9)(DI*8), Y7
+	VMASKMOVPD  (BX)(R8*1), Y7, Y8
+	VMASKMOVPD  (SI)(R8*1), Y7, Y7
+	VFMADD231PD Y7, Y8, Y3
 
 avx2_skip33:
-	TESTQ SI, SI
-	JEQ   avx2_skip35
-	CMPQ  SI, $0x00000004
-	JLT   avx2_skip36
+avx2_skip30:
+	VADDPD       Y5, Y3, Y3
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y4, Y3, Y3
+	VXORPD       Y4, Y4, Y4
+	VUNPCKLPD    Y4, Y3, Y5
+	VUNPCKHPD    Y4, Y3, Y3
+	VADDPD       Y3, Y5, Y5
+	VPERM2F128   $0x01, Y5, Y5, Y3
+	VADDPD       Y3, Y5, Y5
+	VPERMILPD    $0x00, Y5, Y3
+	VFMADD231PD  Y5, Y5, Y1
+	VADDPD       Y5, Y2, Y2
+	VBROADCASTSD scale+128(FP), Y4
+	VMULPD       Y4, Y3, Y3
+	CMPQ         CX, rows_len+80(FP)
+	JNE          avx2_skip35
+	MOVQ         grad_base+0(FP), BX
+	MOVQ         grad_len+8(FP), DI
+	XORL         R8, R8
+	CMPQ         DI, $0x00000010
+	JLT          avx2_skip36
 
 avx2_loop37:
-	VMULPD  (BX)(DI*1), Y2, Y3
-	VMOVUPD Y3, (DX)(DI*1)
-	ADDQ    $0x00000020, DI
-	SUBQ    $0x00000004, SI
-	CMPQ    SI, $0x00000004
+	VMULPD  (SI)(R8*1), Y3, Y4
+	VMOVUPD Y4, (BX)(R8*1)
+	VMULPD  32(SI)(R8*1), Y3, Y4
+	VMOVUPD Y4, 32(BX)(R8*1)
+	VMULPD  64(SI)(R8*1), Y3, Y4
+	VMOVUPD Y4, 64(BX)(R8*1)
+	VMULPD  96(SI)(R8*1), Y3, Y4
+	VMOVUPD Y4, 96(BX)(R8*1)
+	ADDQ    $0x00000080, R8
+	SUBQ    $0x00000010, DI
+	CMPQ    DI, $0x00000010
 	JGE     avx2_loop37
 
 avx2_skip36:
-	TESTQ      SI, SI
-	JEQ        avx2_skip38
-	LEAQ       window<>+0(SB), R8
-	NEGQ       SI
-	VMOVUPD    64(R8)(SI*8), Y3
-	VMASKMOVPD (BX)(DI*1), Y3, Y5
-	VMULPD     Y5, Y2, Y2
-	VMASKMOVPD Y2, Y3, (DX)(DI*1)
-
-avx2_skip38:
-avx2_skip35:
-	JMP avx2_done31
-
-avx2_skip32:
-	MOVQ grad_base+0(FP), DX
-	MOVQ grad_len+8(FP), SI
-	XORL DI, DI
-	CMPQ SI, $0x00000010
-	JLT  avx2_skip39
+	TESTQ DI, DI
+	JEQ   avx2_skip38
+	CMPQ  DI, $0x00000004
+	JLT   avx2_skip39
 
 avx2_loop40:
-	VMULPD  (BX)(DI*1), Y2, Y3
-	VADDPD  (DX)(DI*1), Y3, Y3
-	VMOVUPD Y3, (DX)(DI*1)
-	VMULPD  32(BX)(DI*1), Y2, Y3
-	VADDPD  32(DX)(DI*1), Y3, Y3
-	VMOVUPD Y3, 32(DX)(DI*1)
-	VMULPD  64(BX)(DI*1), Y2, Y3
-	VADDPD  64(DX)(DI*1), Y3, Y3
-	VMOVUPD Y3, 64(DX)(DI*1)
-	VMULPD  96(BX)(DI*1), Y2, Y3
-	VADDPD  96(DX)(DI*1), Y3, Y3
-	VMOVUPD Y3, 96(DX)(DI*1)
-	ADDQ    $0x00000080, DI
-	SUBQ    $0x00000010, SI
-	CMPQ    SI, $0x00000010
+	VMULPD  (SI)(R8*1), Y3, Y4
+	VMOVUPD Y4, (BX)(R8*1)
+	ADDQ    $0x00000020, R8
+	SUBQ    $0x00000004, DI
+	CMPQ    DI, $0x00000004
 	JGE     avx2_loop40
 
 avx2_skip39:
-	TESTQ SI, SI
-	JEQ   avx2_skip41
-	CMPQ  SI, $0x00000004
-	JLT   avx2_skip42
+	TESTQ      DI, DI
+	JEQ        avx2_skip41
+	LEAQ       window<>+0(SB), R9
+	NEGQ       DI
+	VMOVUPD    64(R9)(DI*8), Y4
+	VMASKMOVPD (SI)(R8*1), Y4, Y5
+	VMULPD     Y5, Y3, Y3
+	VMASKMOVPD Y3, Y4, (BX)(R8*1)
+
+avx2_skip41:
+avx2_skip38:
+	JMP avx2_done34
+
+avx2_skip35:
+	MOVQ grad_base+0(FP), BX
+	MOVQ grad_len+8(FP), DI
+	XORL R8, R8
+	CMPQ DI, $0x00000010
+	JLT  avx2_skip42
 
 avx2_loop43:
-	VMULPD  (BX)(DI*1), Y2, Y3
-	VADDPD  (DX)(DI*1), Y3, Y3
-	VMOVUPD Y3, (DX)(DI*1)
-	ADDQ    $0x00000020, DI
-	SUBQ    $0x00000004, SI
-	CMPQ    SI, $0x00000004
+	VMULPD  (SI)(R8*1), Y3, Y4
+	VADDPD  (BX)(R8*1), Y4, Y4
+	VMOVUPD Y4, (BX)(R8*1)
+	VMULPD  32(SI)(R8*1), Y3, Y4
+	VADDPD  32(BX)(R8*1), Y4, Y4
+	VMOVUPD Y4, 32(BX)(R8*1)
+	VMULPD  64(SI)(R8*1), Y3, Y4
+	VADDPD  64(BX)(R8*1), Y4, Y4
+	VMOVUPD Y4, 64(BX)(R8*1)
+	VMULPD  96(SI)(R8*1), Y3, Y4
+	VADDPD  96(BX)(R8*1), Y4, Y4
+	VMOVUPD Y4, 96(BX)(R8*1)
+	ADDQ    $0x00000080, R8
+	SUBQ    $0x00000010, DI
+	CMPQ    DI, $0x00000010
 	JGE     avx2_loop43
 
 avx2_skip42:
-	TESTQ      SI, SI
-	JEQ        avx2_skip44
-	LEAQ       window<>+0(SB), R8
-	NEGQ       SI
-	VMOVUPD    64(R8)(SI*8), Y3
-	VMASKMOVPD (BX)(DI*1), Y3, Y5
-	VMULPD     Y5, Y2, Y2
-	VMASKMOVPD (DX)(DI*1), Y3, Y5
-	VADDPD     Y5, Y2, Y2
-	VMASKMOVPD Y2, Y3, (DX)(DI*1)
+	TESTQ DI, DI
+	JEQ   avx2_skip44
+	CMPQ  DI, $0x00000004
+	JLT   avx2_skip45
 
+avx2_loop46:
+	VMULPD  (SI)(R8*1), Y3, Y4
+	VADDPD  (BX)(R8*1), Y4, Y4
+	VMOVUPD Y4, (BX)(R8*1)
+	ADDQ    $0x00000020, R8
+	SUBQ    $0x00000004, DI
+	CMPQ    DI, $0x00000004
+	JGE     avx2_loop46
+
+avx2_skip45:
+	TESTQ      DI, DI
+	JEQ        avx2_skip47
+	LEAQ       window<>+0(SB), R9
+	NEGQ       DI
+	VMOVUPD    64(R9)(DI*8), Y4
+	VMASKMOVPD (SI)(R8*1), Y4, Y5
+	VMULPD     Y5, Y3, Y3
+	VMASKMOVPD (BX)(R8*1), Y4, Y5
+	VADDPD     Y5, Y3, Y3
+	VMASKMOVPD Y3, Y4, (BX)(R8*1)
+
+avx2_skip47:
 avx2_skip44:
-avx2_skip41:
-avx2_done31:
+avx2_done34:
 	SUBQ $0x00000001, CX
 	CMPQ CX, $0x00000001
-	JGE  avx2_loop24
+	JGE  avx2_loop27
 
-avx2_skip23:
-	VEXTRACTF128 $0x01, Y0, X2
-	VADDPD       X0, X2, X2
-	VPERMILPD    $0x01, X2, X0
-	VADDPD       X0, X2, X2
-	VMOVSD       X2, squares+136(FP)
-	VEXTRACTF128 $0x01, Y1, X0
-	VADDPD       X1, X0, X0
-	VPERMILPD    $0x01, X0, X1
-	VADDPD       X1, X0, X0
-	VMOVSD       X0, sum+144(FP)
+avx2_skip26:
+	JMP avx2_done2
+
+avx2_skip3:
+	JNE     avx2_skip48
+	MOVQ    w_base+96(FP), BX
+	MOVQ    a_base+24(FP), SI
+	VMOVUPD (BX), Y3
+	VXORPD  Y4, Y4, Y4
+	VMOVUPD 32(BX), Y5
+	VXORPD  Y6, Y6, Y6
+	VMOVUPD 64(BX), Y7
+	VXORPD  Y8, Y8, Y8
+	VMOVUPD 96(BX), Y9
+	VXORPD  Y10, Y10, Y10
+	CMPQ    CX, $0x00000002
+	JLT     avx2_skip49
+
+avx2_loop50:
+	MOVQ        (AX), BX
+	CMPQ        BX, y_len+56(FP)
+	JCC         avx2_out_of_range1
+	VSUBSD      (DX)(BX*8), X0, X11
+	IMULQ       w_len+104(FP), BX
+	LEAQ        (SI)(BX*8), BX
+	MOVQ        8(AX), DI
+	CMPQ        DI, y_len+56(FP)
+	JCC         avx2_out_of_range1
+	VSUBSD      (DX)(DI*8), X0, X12
+	IMULQ       w_len+104(FP), DI
+	LEAQ        (SI)(DI*8), DI
+	ADDQ        $0x10, AX
+	VFMADD231PD (BX), Y3, Y11
+	VFMADD231PD (DI), Y3, Y12
+	VFMADD231PD 32(BX), Y5, Y11
+	VFMADD231PD 32(DI), Y5, Y12
+	VFMADD231PD 64(BX), Y7, Y11
+	VFMADD231PD 64(DI), Y7, Y12
+	VFMADD231PD 96(BX), Y9, Y11
+	VFMADD231PD 96(DI), Y9, Y12
+	VUNPCKLPD   Y12, Y11, Y13
+	VUNPCKHPD   Y12, Y11, Y11
+	VADDPD      Y11, Y13, Y13
+	VPERM2F128  $0x01, Y13, Y13, Y11
+	VADDPD      Y11, Y13, Y13
+	VPERMILPD   $0x00, Y13, Y11
+	VPERMILPD   $0x0f, Y13, Y12
+	VFMADD231PD Y13, Y13, Y1
+	VADDPD      Y13, Y2, Y2
+	VFMADD231PD (BX), Y11, Y4
+	VFMADD231PD 32(BX), Y11, Y6
+	VFMADD231PD 64(BX), Y11, Y8
+	VFMADD231PD 96(BX), Y11, Y10
+	VFMADD231PD (DI), Y12, Y4
+	VFMADD231PD 32(DI), Y12, Y6
+	VFMADD231PD 64(DI), Y12, Y8
+	VFMADD231PD 96(DI), Y12, Y10
+	SUBQ        $0x00000002, CX
+	CMPQ        CX, $0x00000002
+	JGE         avx2_loop50
+
+avx2_skip49:
+	CMPQ CX, $0x00000001
+	JLT  avx2_skip51
+
+avx2_loop52:
+	MOVQ        (AX), BX
+	CMPQ        BX, y_len+56(FP)
+	JCC         avx2_out_of_range1
+	VSUBSD      (DX)(BX*8), X0, X11
+	IMULQ       w_len+104(FP), BX
+	LEAQ        (SI)(BX*8), BX
+	ADDQ        $0x08, AX
+	VFMADD231PD (BX), Y3, Y11
+	VFMADD231PD 32(BX), Y5, Y11
+	VFMADD231PD 64(BX), Y7, Y11
+	VFMADD231PD 96(BX), Y9, Y11
+	VXORPD      Y12, Y12, Y12
+	VUNPCKLPD   Y12, Y11, Y13
+	VUNPCKHPD   Y12, Y11, Y11
+	VADDPD      Y11, Y13, Y13
+	VPERM2F128  $0x01, Y13, Y13, Y11
+	VADDPD      Y11, Y13, Y13
+	VPERMILPD   $0x00, Y13, Y11
+	VFMADD231PD Y13, Y13, Y1
+	VADDPD      Y13, Y2, Y2
+	VFMADD231PD (BX), Y11, Y4
+	VFMADD231PD 32(BX), Y11, Y6
+	VFMADD231PD 64(BX), Y11, Y8
+	VFMADD231PD 96(BX), Y11, Y10
+	SUBQ        $0x00000001, CX
+	CMPQ        CX, $0x00000001
+	JGE         avx2_loop52
+
+avx2_skip51:
+	MOVQ         grad_base+0(FP), AX
+	VBROADCASTSD scale+128(FP), Y0
+	VMULPD       Y0, Y4, Y4
+	VMOVUPD      Y4, (AX)
+	VMULPD       Y0, Y6, Y6
+	VMOVUPD      Y6, 32(AX)
+	VMULPD       Y0, Y8, Y8
+	VMOVUPD      Y8, 64(AX)
+	VMULPD       Y0, Y10, Y10
+	VMOVUPD      Y10, 96(AX)
+	JMP          avx2_done2
+
+avx2_skip48:
+	MOVQ       w_len+104(FP), BX
+	SUBQ       $0x0c, BX
+	JLE        avx2_skip53
+	LEAQ       window<>+0(SB), SI
+	NEGQ       BX
+	VMOVUPD    64(SI)(BX*8), Y3
+	MOVQ       w_base+96(FP), BX
+	MOVQ       a_base+24(FP), SI
+	VMOVUPD    (BX), Y4
+	VXORPD     Y5, Y5, Y5
+	VMOVUPD    32(BX), Y6
+	VXORPD     Y7, Y7, Y7
+	VMOVUPD    64(BX), Y8
+	VXORPD     Y9, Y9, Y9
+	VMASKMOVPD 96(BX), Y3, Y10
+	VXORPD     Y11, Y11, Y11
+	CMPQ       CX, $0x00000002
+	JLT        avx2_skip54
+
+avx2_loop55:
+	MOVQ        (AX), BX
+	CMPQ        BX, y_len+56(FP)
+	JCC         avx2_out_of_range1
+	VSUBSD      (DX)(BX*8), X0, X12
+	IMULQ       w_len+104(FP), BX
+	LEAQ        (SI)(BX*8), BX
+	MOVQ        8(AX), DI
+	CMPQ        DI, y_len+56(FP)
+	JCC         avx2_out_of_range1
+	VSUBSD      (DX)(DI*8), X0, X13
+	IMULQ       w_len+104(FP), DI
+	LEAQ        (SI)(DI*8), DI
+	ADDQ        $0x10, AX
+	VFMADD231PD (BX), Y4, Y12
+	VFMADD231PD (DI), Y4, Y13
+	VFMADD231PD 32(BX), Y6, Y12
+	VFMADD231PD 32(DI), Y6, Y13
+	VFMADD231PD 64(BX), Y8, Y12
+	VFMADD231PD 64(DI), Y8, Y13
+	VMASKMOVPD  96(BX), Y3, Y14
+	VFMADD231PD Y14, Y10, Y12
+	VMASKMOVPD  96(DI), Y3, Y14
+	VFMADD231PD Y14, Y10, Y13
+	VUNPCKLPD   Y13, Y12, Y14
+	VUNPCKHPD   Y13, Y12, Y12
+	VADDPD      Y12, Y14, Y14
+	VPERM2F128  $0x01, Y14, Y14, Y12
+	VADDPD      Y12, Y14, Y14
+	VPERMILPD   $0x00, Y14, Y12
+	VPERMILPD   $0x0f, Y14, Y13
+	VFMADD231PD Y14, Y14, Y1
+	VADDPD      Y14, Y2, Y2
+	VFMADD231PD (BX), Y12, Y5
+	VFMADD231PD 32(BX), Y12, Y7
+	VFMADD231PD 64(BX), Y12, Y9
+	VMASKMOVPD  96(BX), Y3, Y14
+	VFMADD231PD Y14, Y12, Y11
+	VFMADD231PD (DI), Y13, Y5
+	VFMADD231PD 32(DI), Y13, Y7
+	VFMADD231PD 64(DI), Y13, Y9
+	VMASKMOVPD  96(DI), Y3, Y12
+	VFMADD231PD Y12, Y13, Y11
+	SUBQ        $0x00000002, CX
+	CMPQ        CX, $0x00000002
+	JGE         avx2_loop55
+
+avx2_skip54:
+	CMPQ CX, $0x00000001
+	JLT  avx2_skip56
+
+avx2_loop57:
+	MOVQ        (AX), BX
+	CMPQ        BX, y_len+56(FP)
+	JCC         avx2_out_of_range1
+	VSUBSD      (DX)(BX*8), X0, X12
+	IMULQ       w_len+104(FP), BX
+	LEAQ        (SI)(BX*8), BX
+	ADDQ        $0x08, AX
+	VFMADD231PD (BX), Y4, Y12
+	VFMADD231PD 32(BX), Y6, Y12
+	VFMADD231PD 64(BX), Y8, Y12
+	VMASKMOVPD  96(BX), Y3, Y13
+	VFMADD231PD Y13, Y10, Y12
+	VXORPD      Y13, Y13, Y13
+	VUNPCKLPD   Y13, Y12, Y14
+	VUNPCKHPD   Y13, Y12, Y12
+	VADDPD      Y12, Y14, Y14
+	VPERM2F128  $0x01, Y14, Y14, Y12
+	VADDPD      Y12, Y14, Y14
+	VPERMILPD   $0x00, Y14, Y12
+	VFMADD231PD Y14, Y14, Y1
+	VADDPD      Y14, Y2, Y2
+	VFMADD231PD (BX), Y12, Y5
+	VFMADD231PD 32(BX), Y12, Y7
+	VFMADD231PD 64(BX), Y12, Y9
+	VMASKMOVPD  96(BX), Y3, Y13
+	VFMADD231PD Y13, Y12, Y11
+	SUBQ        $0x00000001, CX
+	CMPQ        CX, $0x00000001
+	JGE         avx2_loop57
+
+avx2_skip56:
+	MOVQ         grad_base+0(FP), AX
+	VBROADCASTSD scale+128(FP), Y0
+	VMULPD       Y0, Y5, Y5
+	VMOVUPD      Y5, (AX)
+	VMULPD       Y0, Y7, Y7
+	VMOVUPD      Y7, 32(AX)
+	VMULPD       Y0, Y9, Y9
+	VMOVUPD      Y9, 64(AX)
+	VMULPD       Y0, Y11, Y11
+	VMASKMOVPD   Y11, Y3, 96(AX)
+	JMP          avx2_done2
+
+avx2_skip53:
+	CMPQ    w_len+104(FP), $0x0c
+	JNE     avx2_skip58
+	MOVQ    w_base+96(FP), BX
+	MOVQ    a_base+24(FP), SI
+	VMOVUPD (BX), Y3
+	VXORPD  Y4, Y4, Y4
+	VMOVUPD 32(BX), Y5
+	VXORPD  Y6, Y6, Y6
+	VMOVUPD 64(BX), Y7
+	VXORPD  Y8, Y8, Y8
+	CMPQ    CX, $0x00000002
+	JLT     avx2_skip59
+
+avx2_loop60:
+	MOVQ        (AX), BX
+	CMPQ        BX, y_len+56(FP)
+	JCC         avx2_out_of_range1
+	VSUBSD      (DX)(BX*8), X0, X9
+	IMULQ       w_len+104(FP), BX
+	LEAQ        (SI)(BX*8), BX
+	MOVQ        8(AX), DI
+	CMPQ        DI, y_len+56(FP)
+	JCC         avx2_out_of_range1
+	VSUBSD      (DX)(DI*8), X0, X10
+	IMULQ       w_len+104(FP), DI
+	LEAQ        (SI)(DI*8), DI
+	ADDQ        $0x10, AX
+	VFMADD231PD (BX), Y3, Y9
+	VFMADD231PD (DI), Y3, Y10
+	VFMADD231PD 32(BX), Y5, Y9
+	VFMADD231PD 32(DI), Y5, Y10
+	VFMADD231PD 64(BX), Y7, Y9
+	VFMADD231PD 64(DI), Y7, Y10
+	VUNPCKLPD   Y10, Y9, Y11
+	VUNPCKHPD   Y10, Y9, Y9
+	VADDPD      Y9, Y11, Y11
+	VPERM2F128  $0x01, Y11, Y11, Y9
+	VADDPD      Y9, Y11, Y11
+	VPERMILPD   $0x00, Y11, Y9
+	VPERMILPD   $0x0f, Y11, Y10
+	VFMADD231PD Y11, Y11, Y1
+	VADDPD      Y11, Y2, Y2
+	VFMADD231PD (BX), Y9, Y4
+	VFMADD231PD 32(BX), Y9, Y6
+	VFMADD231PD 64(BX), Y9, Y8
+	VFMADD231PD (DI), Y10, Y4
+	VFMADD231PD 32(DI), Y10, Y6
+	VFMADD231PD 64(DI), Y10, Y8
+	SUBQ        $0x00000002, CX
+	CMPQ        CX, $0x00000002
+	JGE         avx2_loop60
+
+avx2_skip59:
+	CMPQ CX, $0x00000001
+	JLT  avx2_skip61
+
+avx2_loop62:
+	MOVQ        (AX), BX
+	CMPQ        BX, y_len+56(FP)
+	JCC         avx2_out_of_range1
+	VSUBSD      (DX)(BX*8), X0, X9
+	IMULQ       w_len+104(FP), BX
+	LEAQ        (SI)(BX*8), BX
+	ADDQ        $0x08, AX
+	VFMADD231PD (BX), Y3, Y9
+	VFMADD231PD 32(BX), Y5, Y9
+	VFMADD231PD 64(BX), Y7, Y9
+	VXORPD      Y10, Y10, Y10
+	VUNPCKLPD   Y10, Y9, Y11
+	VUNPCKHPD   Y10, Y9, Y9
+	VADDPD      Y9, Y11, Y11
+	VPERM2F128  $0x01, Y11, Y11, Y9
+	VADDPD      Y9, Y11, Y11
+	VPERMILPD   $0x00, Y11, Y9
+	VFMADD231PD Y11, Y11, Y1
+	VADDPD      Y11, Y2, Y2
+	VFMADD231PD (BX), Y9, Y4
+	VFMADD231PD 32(BX), Y9, Y6
+	VFMADD231PD 64(BX), Y9, Y8
+	SUBQ        $0x00000001, CX
+	CMPQ        CX, $0x00000001
+	JGE         avx2_loop62
+
+avx2_skip61:
+	MOVQ         grad_base+0(FP), AX
+	VBROADCASTSD scale+128(FP), Y0
+	VMULPD       Y0, Y4, Y4
+	VMOVUPD      Y4, (AX)
+	VMULPD       Y0, Y6, Y6
+	VMOVUPD      Y6, 32(AX)
+	VMULPD       Y0, Y8, Y8
+	VMOVUPD      Y8, 64(AX)
+	JMP          avx2_done2
+
+avx2_skip58:
+	MOVQ       w_len+104(FP), BX
+	SUBQ       $0x08, BX
+	JLE        avx2_skip63
+	LEAQ       window<>+0(SB), SI
+	NEGQ       BX
+	VMOVUPD    64(SI)(BX*8), Y3
+	MOVQ       w_base+96(FP), BX
+	MOVQ       a_base+24(FP), SI
+	VMOVUPD    (BX), Y4
+	VXORPD     Y5, Y5, Y5
+	VMOVUPD    32(BX), Y6
+	VXORPD     Y7, Y7, Y7
+	VMASKMOVPD 64(BX), Y3, Y8
+	VXORPD     Y9, Y9, Y9
+	CMPQ       CX, $0x00000002
+	JLT        avx2_skip64
+
+avx2_loop65:
+	MOVQ        (AX), BX
+	CMPQ        BX, y_len+56(FP)
+	JCC         avx2_out_of_range1
+	VSUBSD      (DX)(BX*8), X0, X10
+	IMULQ       w_len+104(FP), BX
+	LEAQ        (SI)(BX*8), BX
+	MOVQ        8(AX), DI
+	CMPQ        DI, y_len+56(FP)
+	JCC         avx2_out_of_range1
+	VSUBSD      (DX)(DI*8), X0, X11
+	IMULQ       w_len+104(FP), DI
+	LEAQ        (SI)(DI*8), DI
+	ADDQ        $0x10, AX
+	VFMADD231PD (BX), Y4, Y10
+	VFMADD231PD (DI), Y4, Y11
+	VFMADD231PD 32(BX), Y6, Y10
+	VFMADD231PD 32(DI), Y6, Y11
+	VMASKMOVPD  64(BX), Y3, Y12
+	VFMADD231PD Y12, Y8, Y10
+	VMASKMOVPD  64(DI), Y3, Y12
+	VFMADD231PD Y12, Y8, Y11
+	VUNPCKLPD   Y11, Y10, Y12
+	VUNPCKHPD   Y11, Y10, Y10
+	VADDPD      Y10, Y12, Y12
+	VPERM2F128  $0x01, Y12, Y12, Y10
+	VADDPD      Y10, Y12, Y12
+	VPERMILPD   $0x00, Y12, Y10
+	VPERMILPD   $0x0f, Y12, Y11
+	VFMADD231PD Y12, Y12, Y1
+	VADDPD      Y12, Y2, Y2
+	VFMADD231PD (BX), Y10, Y5
+	VFMADD231PD 32(BX), Y10, Y7
+	VMASKMOVPD  64(BX), Y3, Y12
+	VFMADD231PD Y12, Y10, Y9
+	VFMADD231PD (DI), Y11, Y5
+	VFMADD231PD 32(DI), Y11, Y7
+	VMASKMOVPD  64(DI), Y3, Y10
+	VFMADD231PD Y10, Y11, Y9
+	SUBQ        $0x00000002, CX
+	CMPQ        CX, $0x00000002
+	JGE         avx2_loop65
+
+avx2_skip64:
+	CMPQ CX, $0x00000001
+	JLT  avx2_skip66
+
+avx2_loop67:
+	MOVQ        (AX), BX
+	CMPQ        BX, y_len+56(FP)
+	JCC         avx2_out_of_range1
+	VSUBSD      (DX)(BX*8), X0, X10
+	IMULQ       w_len+104(FP), BX
+	LEAQ        (SI)(BX*8), BX
+	ADDQ        $0x08, AX
+	VFMADD231PD (BX), Y4, Y10
+	VFMADD231PD 32(BX), Y6, Y10
+	VMASKMOVPD  64(BX), Y3, Y11
+	VFMADD231PD Y11, Y8, Y10
+	VXORPD      Y11, Y11, Y11
+	VUNPCKLPD   Y11, Y10, Y12
+	VUNPCKHPD   Y11, Y10, Y10
+	VADDPD      Y10, Y12, Y12
+	VPERM2F128  $0x01, Y12, Y12, Y10
+	VADDPD      Y10, Y12, Y12
+	VPERMILPD   $0x00, Y12, Y10
+	VFMADD231PD Y12, Y12, Y1
+	VADDPD      Y12, Y2, Y2
+	VFMADD231PD (BX), Y10, Y5
+	VFMADD231PD 32(BX), Y10, Y7
+	VMASKMOVPD  64(BX), Y3, Y11
+	VFMADD231PD Y11, Y10, Y9
+	SUBQ        $0x00000001, CX
+	CMPQ        CX, $0x00000001
+	JGE         avx2_loop67
+
+avx2_skip66:
+	MOVQ         grad_base+0(FP), AX
+	VBROADCASTSD scale+128(FP), Y0
+	VMULPD       Y0, Y5, Y5
+	VMOVUPD      Y5, (AX)
+	VMULPD       Y0, Y7, Y7
+	VMOVUPD      Y7, 32(AX)
+	VMULPD       Y0, Y9, Y9
+	VMASKMOVPD   Y9, Y3, 64(AX)
+	JMP          avx2_done2
+
+avx2_skip63:
+	CMPQ    w_len+104(FP), $0x08
+	JNE     avx2_skip68
+	MOVQ    w_base+96(FP), BX
+	MOVQ    a_base+24(FP), SI
+	VMOVUPD (BX), Y3
+	VXORPD  Y4, Y4, Y4
+	VMOVUPD 32(BX), Y5
+	VXORPD  Y6, Y6, Y6
+	CMPQ    CX, $0x00000002
+	JLT     avx2_skip69
+
+avx2_loop70:
+	MOVQ        (AX), BX
+	CMPQ        BX, y_len+56(FP)
+	JCC         avx2_out_of_range1
+	VSUBSD      (DX)(BX*8), X0, X7
+	IMULQ       w_len+104(FP), BX
+	LEAQ        (SI)(BX*8), BX
+	MOVQ        8(AX), DI
+	CMPQ        DI, y_len+56(FP)
+	JCC         avx2_out_of_range1
+	VSUBSD      (DX)(DI*8), X0, X8
+	IMULQ       w_len+104(FP), DI
+	LEAQ        (SI)(DI*8), DI
+	ADDQ        $0x10, AX
+	VFMADD231PD (BX), Y3, Y7
+	VFMADD231PD (DI), Y3, Y8
+	VFMADD231PD 32(BX), Y5, Y7
+	VFMADD231PD 32(DI), Y5, Y8
+	VUNPCKLPD   Y8, Y7, Y9
+	VUNPCKHPD   Y8, Y7, Y7
+	VADDPD      Y7, Y9, Y9
+	VPERM2F128  $0x01, Y9, Y9, Y7
+	VADDPD      Y7, Y9, Y9
+	VPERMILPD   $0x00, Y9, Y7
+	VPERMILPD   $0x0f, Y9, Y8
+	VFMADD231PD Y9, Y9, Y1
+	VADDPD      Y9, Y2, Y2
+	VFMADD231PD (BX), Y7, Y4
+	VFMADD231PD 32(BX), Y7, Y6
+	VFMADD231PD (DI), Y8, Y4
+	VFMADD231PD 32(DI), Y8, Y6
+	SUBQ        $0x00000002, CX
+	CMPQ        CX, $0x00000002
+	JGE         avx2_loop70
+
+avx2_skip69:
+	CMPQ CX, $0x00000001
+	JLT  avx2_skip71
+
+avx2_loop72:
+	MOVQ        (AX), BX
+	CMPQ        BX, y_len+56(FP)
+	JCC         avx2_out_of_range1
+	VSUBSD      (DX)(BX*8), X0, X7
+	IMULQ       w_len+104(FP), BX
+	LEAQ        (SI)(BX*8), BX
+	ADDQ        $0x08, AX
+	VFMADD231PD (BX), Y3, Y7
+	VFMADD231PD 32(BX), Y5, Y7
+	VXORPD      Y8, Y8, Y8
+	VUNPCKLPD   Y8, Y7, Y9
+	VUNPCKHPD   Y8, Y7, Y7
+	VADDPD      Y7, Y9, Y9
+	VPERM2F128  $0x01, Y9, Y9, Y7
+	VADDPD      Y7, Y9, Y9
+	VPERMILPD   $0x00, Y9, Y7
+	VFMADD231PD Y9, Y9, Y1
+	VADDPD      Y9, Y2, Y2
+	VFMADD231PD (BX), Y7, Y4
+	VFMADD231PD 32(BX), Y7, Y6
+	SUBQ        $0x00000001, CX
+	CMPQ        CX, $0x00000001
+	JGE         avx2_loop72
+
+avx2_skip71:
+	MOVQ         grad_base+0(FP), AX
+	VBROADCASTSD scale+128(FP), Y0
+	VMULPD       Y0, Y4, Y4
+	VMOVUPD      Y4, (AX)
+	VMULPD       Y0, Y6, Y6
+	VMOVUPD      Y6, 32(AX)
+	JMP          avx2_done2
+
+avx2_skip68:
+	MOVQ       w_len+104(FP), BX
+	SUBQ       $0x04, BX
+	JLE        avx2_skip73
+	LEAQ       window<>+0(SB), SI
+	NEGQ       BX
+	VMOVUPD    64(SI)(BX*8), Y3
+	MOVQ       w_base+96(FP), BX
+	MOVQ       a_base+24(FP), SI
+	VMOVUPD    (BX), Y4
+	VXORPD     Y5, Y5, Y5
+	VMASKMOVPD 32(BX), Y3, Y6
+	VXORPD     Y7, Y7, Y7
+	CMPQ       CX, $0x00000002
+	JLT        avx2_skip74
+
+avx2_loop75:
+	MOVQ        (AX), BX
+	CMPQ        BX, y_len+56(FP)
+	JCC         avx2_out_of_range1
+	VSUBSD      (DX)(BX*8), X0, X8
+	IMULQ       w_len+104(FP), BX
+	LEAQ        (SI)(BX*8), BX
+	MOVQ        8(AX), DI
+	CMPQ        DI, y_len+56(FP)
+	JCC         avx2_out_of_range1
+	VSUBSD      (DX)(DI*8), X0, X9
+	IMULQ       w_len+104(FP), DI
+	LEAQ        (SI)(DI*8), DI
+	ADDQ        $0x10, AX
+	VFMADD231PD (BX), Y4, Y8
+	VFMADD231PD (DI), Y4, Y9
+	VMASKMOVPD  32(BX), Y3, Y10
+	VFMADD231PD Y10, Y6, Y8
+	VMASKMOVPD  32(DI), Y3, Y10
+	VFMADD231PD Y10, Y6, Y9
+	VUNPCKLPD   Y9, Y8, Y10
+	VUNPCKHPD   Y9, Y8, Y8
+	VADDPD      Y8, Y10, Y10
+	VPERM2F128  $0x01, Y10, Y10, Y8
+	VADDPD      Y8, Y10, Y10
+	VPERMILPD   $0x00, Y10, Y8
+	VPERMILPD   $0x0f, Y10, Y9
+	VFMADD231PD Y10, Y10, Y1
+	VADDPD      Y10, Y2, Y2
+	VFMADD231PD (BX), Y8, Y5
+	VMASKMOVPD  32(BX), Y3, Y10
+	VFMADD231PD Y10, Y8, Y7
+	VFMADD231PD (DI), Y9, Y5
+	VMASKMOVPD  32(DI), Y3, Y8
+	VFMADD231PD Y8, Y9, Y7
+	SUBQ        $0x00000002, CX
+	CMPQ        CX, $0x00000002
+	JGE         avx2_loop75
+
+avx2_skip74:
+	CMPQ CX, $0x00000001
+	JLT  avx2_skip76
+
+avx2_loop77:
+	MOVQ        (AX), BX
+	CMPQ        BX, y_len+56(FP)
+	JCC         avx2_out_of_range1
+	VSUBSD      (DX)(BX*8), X0, X8
+	IMULQ       w_len+104(FP), BX
+	LEAQ        (SI)(BX*8), BX
+	ADDQ        $0x08, AX
+	VFMADD231PD (BX), Y4, Y8
+	VMASKMOVPD  32(BX), Y3, Y9
+	VFMADD231PD Y9, Y6, Y8
+	VXORPD      Y9, Y9, Y9
+	VUNPCKLPD   Y9, Y8, Y10
+	VUNPCKHPD   Y9, Y8, Y8
+	VADDPD      Y8, Y10, Y10
+	VPERM2F128  $0x01, Y10, Y10, Y8
+	VADDPD      Y8, Y10, Y10
+	VPERMILPD   $0x00, Y10, Y8
+	VFMADD231PD Y10, Y10, Y1
+	VADDPD      Y10, Y2, Y2
+	VFMADD231PD (BX), Y8, Y5
+	VMASKMOVPD  32(BX), Y3, Y9
+	VFMADD231PD Y9, Y8, Y7
+	SUBQ        $0x00000001, CX
+	CMPQ        CX, $0x00000001
+	JGE         avx2_loop77
+
+avx2_skip76:
+	MOVQ         grad_base+0(FP), AX
+	VBROADCASTSD scale+128(FP), Y0
+	VMULPD       Y0, Y5, Y5
+	VMOVUPD      Y5, (AX)
+	VMULPD       Y0, Y7, Y7
+	VMASKMOVPD   Y7, Y3, 32(AX)
+	JMP          avx2_done2
+
+avx2_skip73:
+	CMPQ    w_len+104(FP), $0x04
+	JNE     avx2_skip78
+	MOVQ    w_base+96(FP), BX
+	MOVQ    a_base+24(FP), SI
+	VMOVUPD (BX), Y3
+	VXORPD  Y4, Y4, Y4
+	CMPQ    CX, $0x00000002
+	JLT     avx2_skip79
+
+avx2_loop80:
+	MOVQ        (AX), BX
+	CMPQ        BX, y_len+56(FP)
+	JCC         avx2_out_of_range1
+	VSUBSD      (DX)(BX*8), X0, X5
+	IMULQ       w_len+104(FP), BX
+	LEAQ        (SI)(BX*8), BX
+	MOVQ        8(AX), DI
+	CMPQ        DI, y_len+56(FP)
+	JCC         avx2_out_of_range1
+	VSUBSD      (DX)(DI*8), X0, X6
+	IMULQ       w_len+104(FP), DI
+	LEAQ        (SI)(DI*8), DI
+	ADDQ        $0x10, AX
+	VFMADD231PD (BX), Y3, Y5
+	VFMADD231PD (DI), Y3, Y6
+	VUNPCKLPD   Y6, Y5, Y7
+	VUNPCKHPD   Y6, Y5, Y5
+	VADDPD      Y5, Y7, Y7
+	VPERM2F128  $0x01, Y7, Y7, Y5
+	VADDPD      Y5, Y7, Y7
+	VPERMILPD   $0x00, Y7, Y5
+	VPERMILPD   $0x0f, Y7, Y6
+	VFMADD231PD Y7, Y7, Y1
+	VADDPD      Y7, Y2, Y2
+	VFMADD231PD (BX), Y5, Y4
+	VFMADD231PD (DI), Y6, Y4
+	SUBQ        $0x00000002, CX
+	CMPQ        CX, $0x00000002
+	JGE         avx2_loop80
+
+avx2_skip79:
+	CMPQ CX, $0x00000001
+	JLT  avx2_skip81
+
+avx2_loop82:
+	MOVQ        (AX), BX
+	CMPQ        BX, y_len+56(FP)
+	JCC         avx2_out_of_range1
+	VSUBSD      (DX)(BX*8), X0, X5
+	IMULQ       w_len+104(FP), BX
+	LEAQ        (SI)(BX*8), BX
+	ADDQ        $0x08, AX
+	VFMADD231PD (BX), Y3, Y5
+	VXORPD      Y6, Y6, Y6
+	VUNPCKLPD   Y6, Y5, Y7
+	VUNPCKHPD   Y6, Y5, Y5
+	VADDPD      Y5, Y7, Y7
+	VPERM2F128  $0x01, Y7, Y7, Y5
+	VADDPD      Y5, Y7, Y7
+	VPERMILPD   $0x00, Y7, Y5
+	VFMADD231PD Y7, Y7, Y1
+	VADDPD      Y7, Y2, Y2
+	VFMADD231PD (BX), Y5, Y4
+	SUBQ        $0x00000001, CX
+	CMPQ        CX, $0x00000001
+	JGE         avx2_loop82
+
+avx2_skip81:
+	MOVQ         grad_base+0(FP), AX
+	VBROADCASTSD scale+128(FP), Y0
+	VMULPD       Y0, Y4, Y4
+	VMOVUPD      Y4, (AX)
+	JMP          avx2_done2
+
+avx2_skip78:
+	MOVQ       w_len+104(FP), BX
+	SUBQ       $0x00, BX
+	LEAQ       window<>+0(SB), SI
+	NEGQ       BX
+	VMOVUPD    64(SI)(BX*8), Y3
+	MOVQ       w_base+96(FP), BX
+	MOVQ       a_base+24(FP), SI
+	VMASKMOVPD (BX), Y3, Y4
+	VXORPD     Y5, Y5, Y5
+	CMPQ       CX, $0x00000002
+	JLT        avx2_skip83
+
+avx2_loop84:
+	MOVQ        (AX), BX
+	CMPQ        BX, y_len+56(FP)
+	JCC         avx2_out_of_range1
+	VSUBSD      (DX)(BX*8), X0, X6
+	IMULQ       w_len+104(FP), BX
+	LEAQ        (SI)(BX*8), BX
+	MOVQ        8(AX), DI
+	CMPQ        DI, y_len+56(FP)
+	JCC         avx2_out_of_range1
+	VSUBSD      (DX)(DI*8), X0, X7
+	IMULQ       w_len+104(FP), DI
+	LEAQ        (SI)(DI*8), DI
+	ADDQ        $0x10, AX
+	VMASKMOVPD  (BX), Y3, Y8
+	VFMADD231PD Y8, Y4, Y6
+	VMASKMOVPD  (DI), Y3, Y8
+	VFMADD231PD Y8, Y4, Y7
+	VUNPCKLPD   Y7, Y6, Y8
+	VUNPCKHPD   Y7, Y6, Y6
+	VADDPD      Y6, Y8, Y8
+	VPERM2F128  $0x01, Y8, Y8, Y6
+	VADDPD      Y6, Y8, Y8
+	VPERMILPD   $0x00, Y8, Y6
+	VPERMILPD   $0x0f, Y8, Y7
+	VFMADD231PD Y8, Y8, Y1
+	VADDPD      Y8, Y2, Y2
+	VMASKMOVPD  (BX), Y3, Y8
+	VFMADD231PD Y8, Y6, Y5
+	VMASKMOVPD  (DI), Y3, Y6
+	VFMADD231PD Y6, Y7, Y5
+	SUBQ        $0x00000002, CX
+	CMPQ        CX, $0x00000002
+	JGE         avx2_loop84
+
+avx2_skip83:
+	CMPQ CX, $0x00000001
+	JLT  avx2_skip85
+
+avx2_loop86:
+	MOVQ        (AX), BX
+	CMPQ        BX, y_len+56(FP)
+	JCC         avx2_out_of_range1
+	VSUBSD      (DX)(BX*8), X0, X6
+	IMULQ       w_len+104(FP), BX
+	LEAQ        (SI)(BX*8), BX
+	ADDQ        $0x08, AX
+	VMASKMOVPD  (BX), Y3, Y7
+	VFMADD231PD Y7, Y4, Y6
+	VXORPD      Y7, Y7, Y7
+	VUNPCKLPD   Y7, Y6, Y8
+	VUNPCKHPD   Y7, Y6, Y6
+	VADDPD      Y6, Y8, Y8
+	VPERM2F128  $0x01, Y8, Y8, Y6
+	VADDPD      Y6, Y8, Y8
+	VPERMILPD   $0x00, Y8, Y6
+	VFMADD231PD Y8, Y8, Y1
+	VADDPD      Y8, Y2, Y2
+	VMASKMOVPD  (BX), Y3, Y7
+	VFMADD231PD Y7, Y6, Y5
+	SUBQ        $0x00000001, CX
+	CMPQ        CX, $0x00000001
+	JGE         avx2_loop86
+
+avx2_skip85:
+	MOVQ         grad_base+0(FP), AX
+	VBROADCASTSD scale+128(FP), Y0
+	VMULPD       Y0, Y5, Y5
+	VMASKMOVPD   Y5, Y3, (AX)
+	JMP          avx2_done2
+
+avx2_out_of_range1:
+	VZEROUPPER
+	JMP ·leastSquaresGo+0(SB)
+
+avx2_done2:
+	VPERMILPD $0x01, X1, X0
+	VADDSD    X1, X0, X0
+	VMOVSD    X0, squares+136(FP)
+	VPERMILPD $0x01, X2, X0
+	VADDSD    X2, X0, X0
+	VMOVSD    X0, sum+144(FP)
 	VZEROUPPER
 	RET
 
 avx512:
 	MOVQ   rows_base+72(FP), AX
 	MOVQ   rows_len+80(FP), CX
-	VXORPD Y0, Y0, Y0
+	MOVQ   y_base+48(FP), DX
 	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VMOVSD bias+120(FP), X0
+	CMPQ   w_len+104(FP), $0x10
+	JLE    avx512_skip3
 	CMPQ   CX, $0x00000004
-	JLT    avx512_skip1
+	JLT    avx512_skip4
 
-avx512_loop2:
-	MOVQ         y_base+48(FP), DX
-	MOVQ         (AX), BX
-	VBROADCASTSD (DX)(BX*8), Y2
-	MOVQ         8(AX), BX
-	VBROADCASTSD (DX)(BX*8), Y3
-	VBLENDPD     $0x02, Y3, Y2, Y2
-	MOVQ         16(AX), BX
-	VBROADCASTSD (DX)(BX*8), Y3
-	VBLENDPD     $0x04, Y3, Y2, Y2
-	MOVQ         24(AX), BX
-	VBROADCASTSD (DX)(BX*8), Y3
-	VBLENDPD     $0x08, Y3, Y2, Y2
-	MOVQ         a_base+24(FP), DX
-	MOVQ         w_len+104(FP), BX
-	IMULQ        (AX), BX
-	LEAQ         (DX)(BX*8), BX
-	MOVQ         w_len+104(FP), SI
-	IMULQ        8(AX), SI
-	LEAQ         (DX)(SI*8), SI
-	MOVQ         w_len+104(FP), DI
-	IMULQ        16(AX), DI
-	LEAQ         (DX)(DI*8), DI
-	MOVQ         w_len+104(FP), R8
-	IMULQ        24(AX), R8
-	LEAQ         (DX)(R8*8), R8
-	ADDQ         $0x20, AX
-	MOVQ         w_base+96(FP), DX
-	VXORPD       Z3, Z3, Z3
-	VXORPD       Z5, Z5, Z5
-	VXORPD       Z6, Z6, Z6
-	VXORPD       Z7, Z7, Z7
-	VXORPD       Z8, Z8, Z8
-	VXORPD       Z9, Z9, Z9
-	VXORPD       Z10, Z10, Z10
-	VXORPD       Z11, Z11, Z11
-	MOVQ         w_len+104(FP), R9
-	XORL         R10, R10
-	CMPQ         R9, $0x00000020
-	JLT          avx512_skip3
-
-avx512_loop4:
-	VMOVUPD     (DX)(R10*1), Z12
-	VFMADD231PD (BX)(R10*1), Z12, Z3
-	VFMADD231PD (SI)(R10*1), Z12, Z5
-	VFMADD231PD (DI)(R10*1), Z12, Z6
-	VFMADD231PD (R8)(R10*1), Z12, Z7
-	VMOVUPD     64(DX)(R10*1), Z12
-	VFMADD231PD 64(BX)(R10*1), Z12, Z8
-	VFMADD231PD 64(SI)(R10*1), Z12, Z9
-	VFMADD231PD 64(DI)(R10*1), Z12, Z10
-	VFMADD231PD 64(R8)(R10*1), Z12, Z11
-	VMOVUPD     128(DX)(R10*1), Z12
-	VFMADD231PD 128(BX)(R10*1), Z12, Z3
-	VFMADD231PD 128(SI)(R10*1), Z12, Z5
-	VFMADD231PD 128(DI)(R10*1), Z12, Z6
-	VFMADD231PD 128(R8)(R10*1), Z12, Z7
-	VMOVUPD     192(DX)(R10*1), Z12
-	VFMADD231PD 192(BX)(R10*1), Z12, Z8
-	VFMADD231PD 192(SI)(R10*1), Z12, Z9
-	VFMADD231PD 192(DI)(R10*1), Z12, Z10
-	VFMADD231PD 192(R8)(R10*1), Z12, Z11
-	ADDQ        $0x00000100, R10
-	SUBQ        $0x00000020, R9
-	CMPQ        R9, $0x00000020
-	JGE         avx512_loop4
-
-avx512_skip3:
-	TESTQ R9, R9
-	JEQ   avx512_skip5
-	CMPQ  R9, $0x00000008
-	JLT   avx512_skip6
+avx512_loop5:
+	MOVQ   a_base+24(FP), BX
+	MOVQ   (AX), SI
+	CMPQ   SI, y_len+56(FP)
+	JCC    avx512_out_of_range1
+	VSUBSD (DX)(SI*8), X0, X3
+	IMULQ  w_len+104(FP), SI
+	LEAQ   (BX)(SI*8), SI
+	MOVQ   8(AX), DI
+	CMPQ   DI, y_len+56(FP)
+	JCC    avx512_out_of_range1
+	VSUBSD (DX)(DI*8), X0, X4
+	IMULQ  w_len+104(FP), DI
+	LEAQ   (BX)(DI*8), DI
+	MOVQ   16(AX), R8
+	CMPQ   R8, y_len+56(FP)
+	JCC    avx512_out_of_range1
+	VSUBSD (DX)(R8*8), X0, X5
+	IMULQ  w_len+104(FP), R8
+	LEAQ   (BX)(R8*8), R8
+	MOVQ   24(AX), R9
+	CMPQ   R9, y_len+56(FP)
+	JCC    avx512_out_of_range1
+	VSUBSD (DX)(R9*8), X0, X6
+	IMULQ  w_len+104(FP), R9
+	LEAQ   (BX)(R9*8), R9
+	ADDQ   $0x20, AX
+	MOVQ   w_base+96(FP), BX
+	VXORPD Z7, Z7, Z7
+	VXORPD Z8, Z8, Z8
+	VXORPD Z9, Z9, Z9
+	VXORPD Z10, Z10, Z10
+	MOVQ   w_len+104(FP), R10
+	XORL   R11, R11
+	CMPQ   R10, $0x00000020
+	JLT    avx512_skip6
 
 avx512_loop7:
-	VMOVUPD     (DX)(R10*1), Z12
-	VFMADD231PD (BX)(R10*1), Z12, Z3
-	VFMADD231PD (SI)(R10*1), Z12, Z5
-	VFMADD231PD (DI)(R10*1), Z12, Z6
-	VFMADD231PD (R8)(R10*1), Z12, Z7
-	ADDQ        $0x00000040, R10
-	SUBQ        $0x00000008, R9
-	CMPQ        R9, $0x00000008
+	VMOVUPD     (BX)(R11*1), Z11
+	VFMADD231PD (SI)(R11*1), Z11, Z3
+	VFMADD231PD (DI)(R11*1), Z11, Z4
+	VFMADD231PD (R8)(R11*1), Z11, Z5
+	VFMADD231PD (R9)(R11*1), Z11, Z6
+	VMOVUPD     64(BX)(R11*1), Z11
+	VFMADD231PD 64(SI)(R11*1), Z11, Z7
+	VFMADD231PD 64(DI)(R11*1), Z11, Z8
+	VFMADD231PD 64(R8)(R11*1), Z11, Z9
+	VFMADD231PD 64(R9)(R11*1), Z11, Z10
+	VMOVUPD     128(BX)(R11*1), Z11
+	VFMADD231PD 128(SI)(R11*1), Z11, Z3
+	VFMADD231PD 128(DI)(R11*1), Z11, Z4
+	VFMADD231PD 128(R8)(R11*1), Z11, Z5
+	VFMADD231PD 128(R9)(R11*1), Z11, Z6
+	VMOVUPD     192(BX)(R11*1), Z11
+	VFMADD231PD 192(SI)(R11*1), Z11, Z7
+	VFMADD231PD 192(DI)(R11*1), Z11, Z8
+	VFMADD231PD 192(R8)(R11*1), Z11, Z9
+	VFMADD231PD 192(R9)(R11*1), Z11, Z10
+	ADDQ        $0x00000100, R11
+	SUBQ        $0x00000020, R10
+	CMPQ        R10, $0x00000020
 	JGE         avx512_loop7
 
 avx512_skip6:
-	TESTQ       R9, R9
-	JEQ         avx512_skip8
-	LEAQ        window<>+0(SB), R11
-	NEGQ        R9
-	VMOVUPD     64(R11)(R9*8), Z12
-	VPMOVQ2M    Z12, K1
-	VMOVUPD.Z   (DX)(R10*1), K1, Z12
-	VMOVUPD.Z   (BX)(R10*1), K1, Z13
-	VFMADD231PD Z13, Z12, Z3
-	VMOVUPD.Z   (SI)(R10*1), K1, Z13
-	VFMADD231PD Z13, Z12, Z5
-	VMOVUPD.Z   (DI)(R10*1), K1, Z13
-	VFMADD231PD Z13, Z12, Z6
-	VMOVUPD.Z   (R8)(R10*1), K1, Z13
-	VFMADD231PD Z13, Z12, Z7
+	TESTQ R10, R10
+	JEQ   avx512_skip8
+	CMPQ  R10, $0x00000008
+	JLT   avx512_skip9
 
-avx512_skip8:
-avx512_skip5:
-	VADDPD        Z8, Z3, Z3
-	VADDPD        Z9, Z5, Z5
-	VADDPD        Z10, Z6, Z6
-	VADDPD        Z11, Z7, Z7
-	VEXTRACTF64X4 $0x01, Z3, Y8
-	VADDPD        Y3, Y8, Y8
-	VEXTRACTF64X4 $0x01, Z5, Y3
-	VADDPD        Y5, Y3, Y3
-	VUNPCKLPD     Y3, Y8, Y5
-	VUNPCKHPD     Y3, Y8, Y3
-	VADDPD        Y3, Y5, Y5
-	VEXTRACTF64X4 $0x01, Z6, Y3
-	VADDPD        Y6, Y3, Y3
-	VEXTRACTF64X4 $0x01, Z7, Y6
-	VADDPD        Y7, Y6, Y6
-	VUNPCKLPD     Y6, Y3, Y7
-	VUNPCKHPD     Y6, Y3, Y3
-	VADDPD        Y3, Y7, Y7
-	VPERM2F128    $0x21, Y7, Y5, Y3
-	VBLENDPD      $0x0c, Y7, Y5, Y5
-	VADDPD        Y3, Y5, Y5
-	VBROADCASTSD  bias+120(FP), Y3
-	VADDPD        Y3, Y5, Y5
-	VSUBPD        Y2, Y5, Y2
-	VFMADD231PD   Y2, Y2, Y0
-	VADDPD        Y2, Y1, Y1
-	VBROADCASTSD  scale+128(FP), Y3
-	VMULPD        Y3, Y2, Y2
-	VPERMPD       $0x00, Y2, Y3
-	VBROADCASTSD  X3, Z3
-	VPERMPD       $0x55, Y2, Y5
-	VBROADCASTSD  X5, Z5
-	VPERMPD       $0xaa, Y2, Y6
-	VBROADCASTSD  X6, Z6
-	VPERMPD       $0xff, Y2, Y2
-	VBROADCASTSD  X2, Z2
-	CMPQ          CX, rows_len+80(FP)
-	JNE           avx512_skip10
-	MOVQ          grad_base+0(FP), DX
-	MOVQ          grad_len+8(FP), R9
-	XORL          R10, R10
-	CMPQ          R9, $0x00000020
-	JLT           avx512_skip11
+avx512_loop10:
+	VMOVUPD     (BX)(R11*1), Z11
+	VFMADD231PD (SI)(R11*1), Z11, Z3
+	VFMADD231PD (DI)(R11*1), Z11, Z4
+	VFMADD231PD (R8)(R11*1), Z11, Z5
+	VFMADD231PD (R9)(R11*1), Z11, Z6
+	ADDQ        $0x00000040, R11
+	SUBQ        $0x00000008, R10
+	CMPQ        R10, $0x00000008
+	JGE         avx512_loop10
 
-avx512_loop12:
-	VMULPD      (BX)(R10*1), Z3, Z7
-	VFMADD231PD (SI)(R10*1), Z5, Z7
-	VFMADD231PD (DI)(R10*1), Z6, Z7
-	VFMADD231PD (R8)(R10*1), Z2, Z7
-	VMOVUPD     Z7, (DX)(R10*1)
-	VMULPD      64(BX)(R10*1), Z3, Z7
-	VFMADD231PD 64(SI)(R10*1), Z5, Z7
-	VFMADD231PD 64(DI)(R10*1), Z6, Z7
-	VFMADD231PD 64(R8)(R10*1), Z2, Z7
-	VMOVUPD     Z7, 64(DX)(R10*1)
-	VMULPD      128(BX)(R10*1), Z3, Z7
-	VFMADD231PD 128(SI)(R10*1), Z5, Z7
-	VFMADD231PD 128(DI)(R10*1), Z6, Z7
-	VFMADD231PD 128(R8)(R10*1), Z2, Z7
-	VMOVUPD     Z7, 128(DX)(R10*1)
-	VMULPD      192(BX)(R10*1), Z3, Z7
-	VFMADD231PD 192(SI)(R10*1), Z5, Z7
-	VFMADD231PD 192(DI)(R10*1), Z6, Z7
-	VFMADD231PD 192(R8)(R10*1), Z2, Z7
-	VMOVUPD     Z7, 192(DX)(R10*1)
-	ADDQ        $0x00000100, R10
-	SUBQ        $0x00000020, R9
-	CMPQ        R9, $0x00000020
-	JGE         avx512_loop12
+avx512_skip9:
+	TESTQ       R10, R10
+	JEQ         avx512_skip11
+	LEAQ        window<>+0(SB), R12
+	NEGQ        R10
+	VMOVUPD     64(R12)(R10*8), Z11
+	VPMOVQ2M    Z11, K1
+	VMOVUPD.Z   (BX)(R11*1), K1, Z11
+	VMOVUPD.Z   (SI)(R11*1), K1, Z12
+	VFMADD231PD Z12, Z11, Z3
+	VMOVUPD.Z   (DI)(R11*1), K1, Z12
+	VFMADD231PD Z12, Z11, Z4
+	VMOVUPD.Z   (R8)(R11*1), K1, Z12
+	VFMADD231PD Z12, Z11, Z5
+	VMOVUPD.Z   (R9)(R11*1), K1, Z12
+	VFMADD231PD Z12, Z11, Z6
 
 avx512_skip11:
-	TESTQ R9, R9
-	JEQ   avx512_skip13
-	CMPQ  R9, $0x00000008
-	JLT   avx512_skip14
+avx512_skip8:
+	VADDPD        Z7, Z3, Z3
+	VADDPD        Z8, Z4, Z4
+	VADDPD        Z9, Z5, Z5
+	VADDPD        Z10, Z6, Z6
+	VEXTRACTF64X4 $0x01, Z3, Y7
+	VADDPD        Y3, Y7, Y7
+	VEXTRACTF64X4 $0x01, Z4, Y3
+	VADDPD        Y4, Y3, Y3
+	VUNPCKLPD     Y3, Y7, Y4
+	VUNPCKHPD     Y3, Y7, Y3
+	VADDPD        Y3, Y4, Y4
+	VPERM2F128    $0x01, Y4, Y4, Y3
+	VADDPD        Y3, Y4, Y4
+	VPERMILPD     $0x00, Y4, Y3
+	VBROADCASTSD  X3, Z3
+	VPERMILPD     $0x0f, Y4, Y7
+	VBROADCASTSD  X7, Z7
+	VFMADD231PD   Y4, Y4, Y1
+	VADDPD        Y4, Y2, Y2
+	VEXTRACTF64X4 $0x01, Z5, Y4
+	VADDPD        Y5, Y4, Y4
+	VEXTRACTF64X4 $0x01, Z6, Y5
+	VADDPD        Y6, Y5, Y5
+	VUNPCKLPD     Y5, Y4, Y6
+	VUNPCKHPD     Y5, Y4, Y4
+	VADDPD        Y4, Y6, Y6
+	VPERM2F128    $0x01, Y6, Y6, Y4
+	VADDPD        Y4, Y6, Y6
+	VPERMILPD     $0x00, Y6, Y4
+	VBROADCASTSD  X4, Z4
+	VPERMILPD     $0x0f, Y6, Y5
+	VBROADCASTSD  X5, Z5
+	VFMADD231PD   Y6, Y6, Y1
+	VADDPD        Y6, Y2, Y2
+	VBROADCASTSD  scale+128(FP), Z6
+	VMULPD        Z6, Z3, Z3
+	VMULPD        Z6, Z7, Z7
+	VMULPD        Z6, Z4, Z4
+	VMULPD        Z6, Z5, Z5
+	CMPQ          CX, rows_len+80(FP)
+	JNE           avx512_skip13
+	MOVQ          grad_base+0(FP), BX
+	MOVQ          grad_len+8(FP), R10
+	XORL          R11, R11
+	CMPQ          R10, $0x00000020
+	JLT           avx512_skip14
 
 avx512_loop15:
-	VMULPD      (BX)(R10*1), Z3, Z7
-	VFMADD231PD (SI)(R10*1), Z5, Z7
-	VFMADD231PD (DI)(R10*1), Z6, Z7
-	VFMADD231PD (R8)(R10*1), Z2, Z7
-	VMOVUPD     Z7, (DX)(R10*1)
-	ADDQ        $0x00000040, R10
-	SUBQ        $0x00000008, R9
-	CMPQ        R9, $0x00000008
+	VMULPD      (SI)(R11*1), Z3, Z6
+	VFMADD231PD (DI)(R11*1), Z7, Z6
+	VFMADD231PD (R8)(R11*1), Z4, Z6
+	VFMADD231PD (R9)(R11*1), Z5, Z6
+	VMOVUPD     Z6, (BX)(R11*1)
+	VMULPD      64(SI)(R11*1), Z3, Z6
+	VFMADD231PD 64(DI)(R11*1), Z7, Z6
+	VFMADD231PD 64(R8)(R11*1), Z4, Z6
+	VFMADD231PD 64(R9)(R11*1), Z5, Z6
+	VMOVUPD     Z6, 64(BX)(R11*1)
+	VMULPD      128(SI)(R11*1), Z3, Z6
+	VFMADD231PD 128(DI)(R11*1), Z7, Z6
+	VFMADD231PD 128(R8)(R11*1), Z4, Z6
+	VFMADD231PD 128(R9)(R11*1), Z5, Z6
+	VMOVUPD     Z6, 128(BX)(R11*1)
+	VMULPD      192(SI)(R11*1), Z3, Z6
+	VFMADD231PD 192(DI)(R11*1), Z7, Z6
+	VFMADD231PD 192(R8)(R11*1), Z4, Z6
+	VFMADD231PD 192(R9)(R11*1), Z5, Z6
+	VMOVUPD     Z6, 192(BX)(R11*1)
+	ADDQ        $0x00000100, R11
+	SUBQ        $0x00000020, R10
+	CMPQ        R10, $0x00000020
 	JGE         avx512_loop15
 
 avx512_skip14:
-	TESTQ       R9, R9
-	JEQ         avx512_skip16
-	LEAQ        window<>+0(SB), R11
-	NEGQ        R9
-	VMOVUPD     64(R11)(R9*8), Z7
-	VPMOVQ2M    Z7, K1
-	VMOVUPD.Z   (BX)(R10*1), K1, Z7
-	VMULPD      Z7, Z3, Z3
-	VMOVUPD.Z   (SI)(R10*1), K1, Z7
-	VFMADD231PD Z7, Z5, Z3
-	VMOVUPD.Z   (DI)(R10*1), K1, Z5
-	VFMADD231PD Z5, Z6, Z3
-	VMOVUPD.Z   (R8)(R10*1), K1, Z5
-	VFMADD231PD Z5, Z2, Z3
-	VMOVUPD     Z3, K1, (DX)(R10*1)
-
-avx512_skip16:
-avx512_skip13:
-	JMP avx512_done9
-
-avx512_skip10:
-	MOVQ grad_base+0(FP), DX
-	MOVQ grad_len+8(FP), R9
-	XORL R10, R10
-	CMPQ R9, $0x00000020
-	JLT  avx512_skip17
+	TESTQ R10, R10
+	JEQ   avx512_skip16
+	CMPQ  R10, $0x00000008
+	JLT   avx512_skip17
 
 avx512_loop18:
-	VMULPD      (BX)(R10*1), Z3, Z7
-	VFMADD231PD (SI)(R10*1), Z5, Z7
-	VFMADD231PD (DI)(R10*1), Z6, Z7
-	VFMADD231PD (R8)(R10*1), Z2, Z7
-	VADDPD      (DX)(R10*1), Z7, Z7
-	VMOVUPD     Z7, (DX)(R10*1)
-	VMULPD      64(BX)(R10*1), Z3, Z7
-	VFMADD231PD 64(SI)(R10*1), Z5, Z7
-	VFMADD231PD 64(DI)(R10*1), Z6, Z7
-	VFMADD231PD 64(R8)(R10*1), Z2, Z7
-	VADDPD      64(DX)(R10*1), Z7, Z7
-	VMOVUPD     Z7, 64(DX)(R10*1)
-	VMULPD      128(BX)(R10*1), Z3, Z7
-	VFMADD231PD 128(SI)(R10*1), Z5, Z7
-	VFMADD231PD 128(DI)(R10*1), Z6, Z7
-	VFMADD231PD 128(R8)(R10*1), Z2, Z7
-	VADDPD      128(DX)(R10*1), Z7, Z7
-	VMOVUPD     Z7, 128(DX)(R10*1)
-	VMULPD      192(BX)(R10*1), Z3, Z7
-	VFMADD231PD 192(SI)(R10*1), Z5, Z7
-	VFMADD231PD 192(DI)(R10*1), Z6, Z7
-	VFMADD231PD 192(R8)(R10*1), Z2, Z7
-	VADDPD      192(DX)(R10*1), Z7, Z7
-	VMOVUPD     Z7, 192(DX)(R10*1)
-	ADDQ        $0x00000100, R10
-	SUBQ        $0x00000020, R9
-	CMPQ        R9, $0x00000020
+	VMULPD      (SI)(R11*1), Z3, Z6
+	VFMADD231PD (DI)(R11*1), Z7, Z6
+	VFMADD231PD (R8)(R11*1), Z4, Z6
+	VFMADD231PD (R9)(R11*1), Z5, Z6
+	VMOVUPD     Z6, (BX)(R11*1)
+	ADDQ        $0x00000040, R11
+	SUBQ        $0x00000008, R10
+	CMPQ        R10, $0x00000008
 	JGE         avx512_loop18
 
 avx512_skip17:
-	TESTQ R9, R9
-	JEQ   avx512_skip19
-	CMPQ  R9, $0x00000008
-	JLT   avx512_skip20
+	TESTQ       R10, R10
+	JEQ         avx512_skip19
+	LEAQ        window<>+0(SB), R12
+	NEGQ        R10
+	VMOVUPD     64(R12)(R10*8), Z6
+	VPMOVQ2M    Z6, K1
+	VMOVUPD.Z   (SI)(R11*1), K1, Z6
+	VMULPD      Z6, Z3, Z3
+	VMOVUPD.Z   (DI)(R11*1), K1, Z6
+	VFMADD231PD Z6, Z7, Z3
+	VMOVUPD.Z   (R8)(R11*1), K1, Z6
+	VFMADD231PD Z6, Z4, Z3
+	VMOVUPD.Z   (R9)(R11*1), K1, Z4
+	VFMADD231PD Z4, Z5, Z3
+	VMOVUPD     Z3, K1, (BX)(R11*1)
+
+avx512_skip19:
+avx512_skip16:
+	JMP avx512_done12
+
+avx512_skip13:
+	MOVQ grad_base+0(FP), BX
+	MOVQ grad_len+8(FP), R10
+	XORL R11, R11
+	CMPQ R10, $0x00000020
+	JLT  avx512_skip20
 
 avx512_loop21:
-	VMULPD      (BX)(R10*1), Z3, Z7
-	VFMADD231PD (SI)(R10*1), Z5, Z7
-	VFMADD231PD (DI)(R10*1), Z6, Z7
-	VFMADD231PD (R8)(R10*1), Z2, Z7
-	VADDPD      (DX)(R10*1), Z7, Z7
-	VMOVUPD     Z7, (DX)(R10*1)
-	ADDQ        $0x00000040, R10
-	SUBQ        $0x00000008, R9
-	CMPQ        R9, $0x00000008
+	VMULPD      (SI)(R11*1), Z3, Z6
+	VFMADD231PD (DI)(R11*1), Z7, Z6
+	VFMADD231PD (R8)(R11*1), Z4, Z6
+	VFMADD231PD (R9)(R11*1), Z5, Z6
+	VADDPD      (BX)(R11*1), Z6, Z6
+	VMOVUPD     Z6, (BX)(R11*1)
+	VMULPD      64(SI)(R11*1), Z3, Z6
+	VFMADD231PD 64(DI)(R11*1), Z7, Z6
+	VFMADD231PD 64(R8)(R11*1), Z4, Z6
+	VFMADD231PD 64(R9)(R11*1), Z5, Z6
+	VADDPD      64(BX)(R11*1), Z6, Z6
+	VMOVUPD     Z6, 64(BX)(R11*1)
+	VMULPD      128(SI)(R11*1), Z3, Z6
+	VFMADD231PD 128(DI)(R11*1), Z7, Z6
+	VFMADD231PD 128(R8)(R11*1), Z4, Z6
+	VFMADD231PD 128(R9)(R11*1), Z5, Z6
+	VADDPD      128(BX)(R11*1), Z6, Z6
+	VMOVUPD     Z6, 128(BX)(R11*1)
+	VMULPD      192(SI)(R11*1), Z3, Z6
+	VFMADD231PD 192(DI)(R11*1), Z7, Z6
+	VFMADD231PD 192(R8)(R11*1), Z4, Z6
+	VFMADD231PD 192(R9)(R11*1), Z5, Z6
+	VADDPD      192(BX)(R11*1), Z6, Z6
+	VMOVUPD     Z6, 192(BX)(R11*1)
+	ADDQ        $0x00000100, R11
+	SUBQ        $0x00000020, R10
+	CMPQ        R10, $0x00000020
 	JGE         avx512_loop21
 
 avx512_skip20:
-	TESTQ       R9, R9
-	JEQ         avx512_skip22
-	LEAQ        window<>+0(SB), R11
-	NEGQ        R9
-	VMOVUPD     64(R11)(R9*8), Z7
-	VPMOVQ2M    Z7, K1
-	VMOVUPD.Z   (BX)(R10*1), K1, Z7
-	VMULPD      Z7, Z3, Z3
-	VMOVUPD.Z   (SI)(R10*1), K1, Z7
-	VFMADD231PD Z7, Z5, Z3
-	VMOVUPD.Z   (DI)(R10*1), K1, Z5
-	VFMADD231PD Z5, Z6, Z3
-	VMOVUPD.Z   (R8)(R10*1), K1, Z5
-	VFMADD231PD Z5, Z2, Z3
-	VMOVUPD.Z   (DX)(R10*1), K1, Z2
-	VADDPD      Z2, Z3, Z3
-	VMOVUPD     Z3, K1, (DX)(R10*1)
-
-avx512_skip22:
-avx512_skip19:
-avx512_done9:
-	SUBQ $0x00000004, CX
-	CMPQ CX, $0x00000004
-	JGE  avx512_loop2
-
-avx512_skip1:
-	CMPQ CX, $0x00000001
-	JLT  avx512_skip23
+	TESTQ R10, R10
+	JEQ   avx512_skip22
+	CMPQ  R10, $0x00000008
+	JLT   avx512_skip23
 
 avx512_loop24:
-	MOVQ         y_base+48(FP), DX
-	MOVQ         (AX), BX
-	VBROADCASTSD (DX)(BX*8), Y2
-	MOVQ         a_base+24(FP), DX
-	MOVQ         w_len+104(FP), BX
-	IMULQ        (AX), BX
-	LEAQ         (DX)(BX*8), BX
-	ADDQ         $0x08, AX
-	MOVQ         w_base+96(FP), DX
-	VXORPD       Z3, Z3, Z3
-	VXORPD       Z5, Z5, Z5
-	VXORPD       Z6, Z6, Z6
-	VXORPD       Z7, Z7, Z7
-	MOVQ         w_len+104(FP), SI
-	XORL         DI, DI
-	CMPQ         SI, $0x00000020
-	JLT          avx512_skip25
+	VMULPD      (SI)(R11*1), Z3, Z6
+	VFMADD231PD (DI)(R11*1), Z7, Z6
+	VFMADD231PD (R8)(R11*1), Z4, Z6
+	VFMADD231PD (R9)(R11*1), Z5, Z6
+	VADDPD      (BX)(R11*1), Z6, Z6
+	VMOVUPD     Z6, (BX)(R11*1)
+	ADDQ        $0x00000040, R11
+	SUBQ        $0x00000008, R10
+	CMPQ        R10, $0x00000008
+	JGE         avx512_loop24
 
-avx512_loop26:
-	VMOVUPD     (DX)(DI*1), Z8
-	VFMADD231PD (BX)(DI*1), Z8, Z3
-	VMOVUPD     64(DX)(DI*1), Z8
-	VFMADD231PD 64(BX)(DI*1), Z8, Z5
-	VMOVUPD     128(DX)(DI*1), Z8
-	VFMADD231PD 128(BX)(DI*1), Z8, Z6
-	VMOVUPD     192(DX)(DI*1), Z8
-	VFMADD231PD 192(BX)(DI*1), Z8, Z7
-	ADDQ        $0x00000100, DI
-	SUBQ        $0x00000020, SI
-	CMPQ        SI, $0x00000020
-	JGE         avx512_loop26
+avx512_skip23:
+	TESTQ       R10, R10
+	JEQ         avx512_skip25
+	LEAQ        window<>+0(SB), R12
+	NEGQ        R10
+	VMOVUPD     64(R12)(R10*8), Z6
+	VPMOVQ2M    Z6, K1
+	VMOVUPD.Z   (SI)(R11*1), K1, Z6
+	VMULPD      Z6, Z3, Z3
+	VMOVUPD.Z   (DI)(R11*1), K1, Z6
+	VFMADD231PD Z6, Z7, Z3
+	VMOVUPD.Z   (R8)(R11*1), K1, Z6
+	VFMADD231PD Z6, Z4, Z3
+	VMOVUPD.Z   (R9)(R11*1), K1, Z4
+	VFMADD231PD Z4, Z5, Z3
+	VMOVUPD.Z   (BX)(R11*1), K1, Z4
+	VADDPD      Z4, Z3, Z3
+	VMOVUPD     Z3, K1, (BX)(R11*1)
 
 avx512_skip25:
-	TESTQ SI, SI
-	JEQ   avx512_skip27
-	CMPQ  SI, $0x00000008
-	JLT   avx512_skip28
+avx512_skip22:
+avx512_done12:
+	SUBQ $0x00000004, CX
+	CMPQ CX, $0x00000004
+	JGE  avx512_loop5
+
+avx512_skip4:
+	CMPQ CX, $0x00000001
+	JLT  avx512_skip26
+
+avx512_loop27:
+	MOVQ   a_base+24(FP), BX
+	MOVQ   (AX), SI
+	CMPQ   SI, y_len+56(FP)
+	JCC    avx512_out_of_range1
+	VSUBSD (DX)(SI*8), X0, X3
+	IMULQ  w_len+104(FP), SI
+	LEAQ   (BX)(SI*8), SI
+	ADDQ   $0x08, AX
+	MOVQ   w_base+96(FP), BX
+	VXORPD Z4, Z4, Z4
+	VXORPD Z5, Z5, Z5
+	VXORPD Z6, Z6, Z6
+	MOVQ   w_len+104(FP), DI
+	XORL   R8, R8
+	CMPQ   DI, $0x00000020
+	JLT    avx512_skip28
 
 avx512_loop29:
-	VMOVUPD     (DX)(DI*1), Z8
-	VFMADD231PD (BX)(DI*1), Z8, Z3
-	ADDQ        $0x00000040, DI
-	SUBQ        $0x00000008, SI
-	CMPQ        SI, $0x00000008
+	VMOVUPD     (BX)(R8*1), Z7
+	VFMADD231PD (SI)(R8*1), Z7, Z3
+	VMOVUPD     64(BX)(R8*1), Z7
+	VFMADD231PD 64(SI)(R8*1), Z7, Z4
+	VMOVUPD     128(BX)(R8*1), Z7
+	VFMADD231PD 128(SI)(R8*1), Z7, Z5
+	VMOVUPD     192(BX)(R8*1), Z7
+	VFMADD231PD 192(SI)(R8*1), Z7, Z6
+	ADDQ        $0x00000100, R8
+	SUBQ        $0x00000020, DI
+	CMPQ        DI, $0x00000020
 	JGE         avx512_loop29
 
 avx512_skip28:
-	TESTQ       SI, SI
-	JEQ         avx512_skip30
-	LEAQ        window<>+0(SB), R8
-	NEGQ        SI
-	VMOVUPD     64(R8)(SI*8), Z8
-	VPMOVQ2M    Z8, K1
-	VMOVUPD.Z   (DX)(DI*1), K1, Z8
-	VMOVUPD.Z   (BX)(DI*1), K1, Z9
-	VFMADD231PD Z9, Z8, Z3
+	TESTQ DI, DI
+	JEQ   avx512_skip30
+	CMPQ  DI, $0x00000008
+	JLT   avx512_skip31
 
-avx512_skip30:
-avx512_skip27:
-	VADDPD        Z5, Z3, Z3
-	VADDPD        Z7, Z6, Z6
-	VADDPD        Z6, Z3, Z3
-	VEXTRACTF64X4 $0x01, Z3, Y5
-	VADDPD        Y3, Y5, Y5
-	VEXTRACTF128  $0x01, Y5, X3
-	VADDPD        X5, X3, X3
-	VPERMILPD     $0x01, X3, X4
-	VADDPD        X4, X3, X3
-	VADDSD        bias+120(FP), X3, X3
-	VSUBSD        X2, X3, X4
-	VMOVQ         X4, X4
-	VFMADD231PD   Y4, Y4, Y0
-	VADDPD        Y4, Y1, Y1
-	VBROADCASTSD  scale+128(FP), Y2
-	VMULPD        Y2, Y4, Y4
-	VPERMPD       $0x00, Y4, Y2
-	VBROADCASTSD  X2, Z2
-	CMPQ          CX, rows_len+80(FP)
-	JNE           avx512_skip32
-	MOVQ          grad_base+0(FP), DX
-	MOVQ          grad_len+8(FP), SI
-	XORL          DI, DI
-	CMPQ          SI, $0x00000020
-	JLT           avx512_skip33
+avx512_loop32:
+	VMOVUPD     (BX)(R8*1), Z7
+	VFMADD231PD (SI)(R8*1), Z7, Z3
+	ADDQ        $0x00000040, R8
+	SUBQ        $0x00000008, DI
+	CMPQ        DI, $0x00000008
+	JGE         avx512_loop32
 
-avx512_loop34:
-	VMULPD  (BX)(DI*1), Z2, Z3
-	VMOVUPD Z3, (DX)(DI*1)
-	VMULPD  64(BX)(DI*1), Z2, Z3
-	VMOVUPD Z3, 64(DX)(DI*1)
-	VMULPD  128(BX)(DI*1), Z2, Z3
-	VMOVUPD Z3, 128(DX)(DI*1)
-	VMULPD  192(BX)(DI*1), Z2, Z3
-	VMOVUPD Z3, 192(DX)(DI*1)
-	ADDQ    $0x00000100, DI
-	SUBQ    $0x00000020, SI
-	CMPQ    SI, $0x00000020
-	JGE     avx512_loop34
+avx512_skip31:
+	TESTQ       DI, DI
+	JEQ         avx512_skip33
+	LEAQ        window<>+0(SB), R9
+	NEGQ        DI
+	VMOVUPD     64(R9)(DI*8), Z7
+	VPMOVQ2M    Z7, K1
+	VMOVUPD.Z   (BX)(R8*1), K1, Z7
+	VMOVUPD.Z   (SI)(R8*1), K1, Z8
+	VFMADD231PD Z8, Z7, Z3
 
 avx512_skip33:
-	TESTQ SI, SI
-	JEQ   avx512_skip35
-	CMPQ  SI, $0x00000008
-	JLT   avx512_skip36
+avx512_skip30:
+	VADDPD        Z5, Z3, Z3
+	VADDPD        Z6, Z4, Z4
+	VADDPD        Z4, Z3, Z3
+	VXORPD        Z4, Z4, Z4
+	VEXTRACTF64X4 $0x01, Z3, Y5
+	VADDPD        Y3, Y5, Y5
+	VEXTRACTF64X4 $0x01, Z4, Y3
+	VADDPD        Y4, Y3, Y3
+	VUNPCKLPD     Y3, Y5, Y4
+	VUNPCKHPD     Y3, Y5, Y3
+	VADDPD        Y3, Y4, Y4
+	VPERM2F128    $0x01, Y4, Y4, Y3
+	VADDPD        Y3, Y4, Y4
+	VPERMILPD     $0x00, Y4, Y3
+	VBROADCASTSD  X3, Z3
+	VFMADD231PD   Y4, Y4, Y1
+	VADDPD        Y4, Y2, Y2
+	VBROADCASTSD  scale+128(FP), Z4
+	VMULPD        Z4, Z3, Z3
+	CMPQ          CX, rows_len+80(FP)
+	JNE           avx512_skip35
+	MOVQ          grad_base+0(FP), BX
+	MOVQ          grad_len+8(FP), DI
+	XORL          R8, R8
+	CMPQ          DI, $0x00000020
+	JLT           avx512_skip36
 
 avx512_loop37:
-	VMULPD  (BX)(DI*1), Z2, Z3
-	VMOVUPD Z3, (DX)(DI*1)
-	ADDQ    $0x00000040, DI
-	SUBQ    $0x00000008, SI
-	CMPQ    SI, $0x00000008
+	VMULPD  (SI)(R8*1), Z3, Z4
+	VMOVUPD Z4, (BX)(R8*1)
+	VMULPD  64(SI)(R8*1), Z3, Z4
+	VMOVUPD Z4, 64(BX)(R8*1)
+	VMULPD  128(SI)(R8*1), Z3, Z4
+	VMOVUPD Z4, 128(BX)(R8*1)
+	VMULPD  192(SI)(R8*1), Z3, Z4
+	VMOVUPD Z4, 192(BX)(R8*1)
+	ADDQ    $0x00000100, R8
+	SUBQ    $0x00000020, DI
+	CMPQ    DI, $0x00000020
 	JGE     avx512_loop37
 
 avx512_skip36:
-	TESTQ     SI, SI
-	JEQ       avx512_skip38
-	LEAQ      window<>+0(SB), R8
-	NEGQ      SI
-	VMOVUPD   64(R8)(SI*8), Z3
-	VPMOVQ2M  Z3, K1
-	VMOVUPD.Z (BX)(DI*1), K1, Z3
-	VMULPD    Z3, Z2, Z2
-	VMOVUPD   Z2, K1, (DX)(DI*1)
-
-avx512_skip38:
-avx512_skip35:
-	JMP avx512_done31
-
-avx512_skip32:
-	MOVQ grad_base+0(FP), DX
-	MOVQ grad_len+8(FP), SI
-	XORL DI, DI
-	CMPQ SI, $0x00000020
-	JLT  avx512_skip39
+	TESTQ DI, DI
+	JEQ   avx512_skip38
+	CMPQ  DI, $0x00000008
+	JLT   avx512_skip39
 
 avx512_loop40:
-	VMULPD  (BX)(DI*1), Z2, Z3
-	VADDPD  (DX)(DI*1), Z3, Z3
-	VMOVUPD Z3, (DX)(DI*1)
-	VMULPD  64(BX)(DI*1), Z2, Z3
-	VADDPD  64(DX)(DI*1), Z3, Z3
-	VMOVUPD Z3, 64(DX)(DI*1)
-	VMULPD  128(BX)(DI*1), Z2, Z3
-	VADDPD  128(DX)(DI*1), Z3, Z3
-	VMOVUPD Z3, 128(DX)(DI*1)
-	VMULPD  192(BX)(DI*1), Z2, Z3
-	VADDPD  192(DX)(DI*1), Z3, Z3
-	VMOVUPD Z3, 192(DX)(DI*1)
-	ADDQ    $0x00000100, DI
-	SUBQ    $0x00000020, SI
-	CMPQ    SI, $0x00000020
+	VMULPD  (SI)(R8*1), Z3, Z4
+	VMOVUPD Z4, (BX)(R8*1)
+	ADDQ    $0x00000040, R8
+	SUBQ    $0x00000008, DI
+	CMPQ    DI, $0x00000008
 	JGE     avx512_loop40
 
 avx512_skip39:
-	TESTQ SI, SI
-	JEQ   avx512_skip41
-	CMPQ  SI, $0x00000008
-	JLT   avx512_skip42
+	TESTQ     DI, DI
+	JEQ       avx512_skip41
+	LEAQ      window<>+0(SB), R9
+	NEGQ      DI
+	VMOVUPD   64(R9)(DI*8), Z4
+	VPMOVQ2M  Z4, K1
+	VMOVUPD.Z (SI)(R8*1), K1, Z4
+	VMULPD    Z4, Z3, Z3
+	VMOVUPD   Z3, K1, (BX)(R8*1)
+
+avx512_skip41:
+avx512_skip38:
+	JMP avx512_done34
+
+avx512_skip35:
+	MOVQ grad_base+0(FP), BX
+	MOVQ grad_len+8(FP), DI
+	XORL R8, R8
+	CMPQ DI, $0x00000020
+	JLT  avx512_skip42
 
 avx512_loop43:
-	VMULPD  (BX)(DI*1), Z2, Z3
-	VADDPD  (DX)(DI*1), Z3, Z3
-	VMOVUPD Z3, (DX)(DI*1)
-	ADDQ    $0x00000040, DI
-	SUBQ    $0x00000008, SI
-	CMPQ    SI, $0x00000008
+	VMULPD  (SI)(R8*1), Z3, Z4
+	VADDPD  (BX)(R8*1), Z4, Z4
+	VMOVUPD Z4, (BX)(R8*1)
+	VMULPD  64(SI)(R8*1), Z3, Z4
+	VADDPD  64(BX)(R8*1), Z4, Z4
+	VMOVUPD Z4, 64(BX)(R8*1)
+	VMULPD  128(SI)(R8*1), Z3, Z4
+	VADDPD  128(BX)(R8*1), Z4, Z4
+	VMOVUPD Z4, 128(BX)(R8*1)
+	VMULPD  192(SI)(R8*1), Z3, Z4
+	VADDPD  192(BX)(R8*1), Z4, Z4
+	VMOVUPD Z4, 192(BX)(R8*1)
+	ADDQ    $0x00000100, R8
+	SUBQ    $0x00000020, DI
+	CMPQ    DI, $0x00000020
 	JGE     avx512_loop43
 
 avx512_skip42:
-	TESTQ     SI, SI
-	JEQ       avx512_skip44
-	LEAQ      window<>+0(SB), R8
-	NEGQ      SI
-	VMOVUPD   64(R8)(SI*8), Z3
-	VPMOVQ2M  Z3, K1
-	VMOVUPD.Z (BX)(DI*1), K1, Z3
-	VMULPD    Z3, Z2, Z2
-	VMOVUPD.Z (DX)(DI*1), K1, Z3
-	VADDPD    Z3, Z2, Z2
-	VMOVUPD   Z2, K1, (DX)(DI*1)
+	TESTQ DI, DI
+	JEQ   avx512_skip44
+	CMPQ  DI, $0x00000008
+	JLT   avx512_skip45
 
+avx512_loop46:
+	VMULPD  (SI)(R8*1), Z3, Z4
+	VADDPD  (BX)(R8*1), Z4, Z4
+	VMOVUPD Z4, (BX)(R8*1)
+	ADDQ    $0x00000040, R8
+	SUBQ    $0x00000008, DI
+	CMPQ    DI, $0x00000008
+	JGE     avx512_loop46
+
+avx512_skip45:
+	TESTQ     DI, DI
+	JEQ       avx512_skip47
+	LEAQ      window<>+0(SB), R9
+	NEGQ      DI
+	VMOVUPD   64(R9)(DI*8), Z4
+	VPMOVQ2M  Z4, K1
+	VMOVUPD.Z (SI)(R8*1), K1, Z4
+	VMULPD    Z4, Z3, Z3
+	VMOVUPD.Z (BX)(R8*1), K1, Z4
+	VADDPD    Z4, Z3, Z3
+	VMOVUPD   Z3, K1, (BX)(R8*1)
+
+avx512_skip47:
 avx512_skip44:
-avx512_skip41:
-avx512_done31:
+avx512_done34:
 	SUBQ $0x00000001, CX
 	CMPQ CX, $0x00000001
-	JGE  avx512_loop24
+	JGE  avx512_loop27
 
-avx512_skip23:
-	VEXTRACTF128 $0x01, Y0, X2
-	VADDPD       X0, X2, X2
-	VPERMILPD    $0x01, X2, X0
-	VADDPD       X0, X2, X2
-	VMOVSD       X2, squares+136(FP)
-	VEXTRACTF128 $0x01, Y1, X0
-	VADDPD       X1, X0, X0
-	VPERMILPD    $0x01, X0, X1
-	VADDPD       X1, X0, X0
-	VMOVSD       X0, sum+144(FP)
+avx512_skip26:
+	JMP avx512_done2
+
+avx512_skip3:
+	JNE     avx512_skip48
+	MOVQ    w_base+96(FP), BX
+	MOVQ    a_base+24(FP), SI
+	VMOVUPD (BX), Y3
+	VXORPD  Y4, Y4, Y4
+	VMOVUPD 32(BX), Y5
+	VXORPD  Y6, Y6, Y6
+	VMOVUPD 64(BX), Y7
+	VXORPD  Y8, Y8, Y8
+	VMOVUPD 96(BX), Y9
+	VXORPD  Y10, Y10, Y10
+	CMPQ    CX, $0x00000002
+	JLT     avx512_skip49
+
+avx512_loop50:
+	MOVQ        (AX), BX
+	CMPQ        BX, y_len+56(FP)
+	JCC         avx512_out_of_range1
+	VSUBSD      (DX)(BX*8), X0, X11
+	IMULQ       w_len+104(FP), BX
+	LEAQ        (SI)(BX*8), BX
+	MOVQ        8(AX), DI
+	CMPQ        DI, y_len+56(FP)
+	JCC         avx512_out_of_range1
+	VSUBSD      (DX)(DI*8), X0, X12
+	IMULQ       w_len+104(FP), DI
+	LEAQ        (SI)(DI*8), DI
+	ADDQ        $0x10, AX
+	VFMADD231PD (BX), Y3, Y11
+	VFMADD231PD (DI), Y3, Y12
+	VFMADD231PD 32(BX), Y5, Y11
+	VFMADD231PD 32(DI), Y5, Y12
+	VFMADD231PD 64(BX), Y7, Y11
+	VFMADD231PD 64(DI), Y7, Y12
+	VFMADD231PD 96(BX), Y9, Y11
+	VFMADD231PD 96(DI), Y9, Y12
+	VUNPCKLPD   Y12, Y11, Y13
+	VUNPCKHPD   Y12, Y11, Y11
+	VADDPD      Y11, Y13, Y13
+	VPERM2F128  $0x01, Y13, Y13, Y11
+	VADDPD      Y11, Y13, Y13
+	VPERMILPD   $0x00, Y13, Y11
+	VPERMILPD   $0x0f, Y13, Y12
+	VFMADD231PD Y13, Y13, Y1
+	VADDPD      Y13, Y2, Y2
+	VFMADD231PD (BX), Y11, Y4
+	VFMADD231PD 32(BX), Y11, Y6
+	VFMADD231PD 64(BX), Y11, Y8
+	VFMADD231PD 96(BX), Y11, Y10
+	VFMADD231PD (DI), Y12, Y4
+	VFMADD231PD 32(DI), Y12, Y6
+	VFMADD231PD 64(DI), Y12, Y8
+	VFMADD231PD 96(DI), Y12, Y10
+	SUBQ        $0x00000002, CX
+	CMPQ        CX, $0x00000002
+	JGE         avx512_loop50
+
+avx512_skip49:
+	CMPQ CX, $0x00000001
+	JLT  avx512_skip51
+
+avx512_loop52:
+	MOVQ        (AX), BX
+	CMPQ        BX, y_len+56(FP)
+	JCC         avx512_out_of_range1
+	VSUBSD      (DX)(BX*8), X0, X11
+	IMULQ       w_len+104(FP), BX
+	LEAQ        (SI)(BX*8), BX
+	ADDQ        $0x08, AX
+	VFMADD231PD (BX), Y3, Y11
+	VFMADD231PD 32(BX), Y5, Y11
+	VFMADD231PD 64(BX), Y7, Y11
+	VFMADD231PD 96(BX), Y9, Y11
+	VXORPD      Y12, Y12, Y12
+	VUNPCKLPD   Y12, Y11, Y13
+	VUNPCKHPD   Y12, Y11, Y11
+	VADDPD      Y11, Y13, Y13
+	VPERM2F128  $0x01, Y13, Y13, Y11
+	VADDPD      Y11, Y13, Y13
+	VPERMILPD   $0x00, Y13, Y11
+	VFMADD231PD Y13, Y13, Y1
+	VADDPD      Y13, Y2, Y2
+	VFMADD231PD (BX), Y11, Y4
+	VFMADD231PD 32(BX), Y11, Y6
+	VFMADD231PD 64(BX), Y11, Y8
+	VFMADD231PD 96(BX), Y11, Y10
+	SUBQ        $0x00000001, CX
+	CMPQ        CX, $0x00000001
+	JGE         avx512_loop52
+
+avx512_skip51:
+	MOVQ         grad_base+0(FP), AX
+	VBROADCASTSD scale+128(FP), Y0
+	VMULPD       Y0, Y4, Y4
+	VMOVUPD      Y4, (AX)
+	VMULPD       Y0, Y6, Y6
+	VMOVUPD      Y6, 32(AX)
+	VMULPD       Y0, Y8, Y8
+	VMOVUPD      Y8, 64(AX)
+	VMULPD       Y0, Y10, Y10
+	VMOVUPD      Y10, 96(AX)
+	JMP          avx512_done2
+
+avx512_skip48:
+	MOVQ       w_len+104(FP), BX
+	SUBQ       $0x0c, BX
+	JLE        avx512_skip53
+	LEAQ       window<>+0(SB), SI
+	NEGQ       BX
+	VMOVUPD    64(SI)(BX*8), Y3
+	MOVQ       w_base+96(FP), BX
+	MOVQ       a_base+24(FP), SI
+	VMOVUPD    (BX), Y4
+	VXORPD     Y5, Y5, Y5
+	VMOVUPD    32(BX), Y6
+	VXORPD     Y7, Y7, Y7
+	VMOVUPD    64(BX), Y8
+	VXORPD     Y9, Y9, Y9
+	VMASKMOVPD 96(BX), Y3, Y10
+	VXORPD     Y11, Y11, Y11
+	CMPQ       CX, $0x00000002
+	JLT        avx512_skip54
+
+avx512_loop55:
+	MOVQ        (AX), BX
+	CMPQ        BX, y_len+56(FP)
+	JCC         avx512_out_of_range1
+	VSUBSD      (DX)(BX*8), X0, X12
+	IMULQ       w_len+104(FP), BX
+	LEAQ        (SI)(BX*8), BX
+	MOVQ        8(AX), DI
+	CMPQ        DI, y_len+56(FP)
+	JCC         avx512_out_of_range1
+	VSUBSD      (DX)(DI*8), X0, X13
+	IMULQ       w_len+104(FP), DI
+	LEAQ        (SI)(DI*8), DI
+	ADDQ        $0x10, AX
+	VFMADD231PD (BX), Y4, Y12
+	VFMADD231PD (DI), Y4, Y13
+	VFMADD231PD 32(BX), Y6, Y12
+	VFMADD231PD 32(DI), Y6, Y13
+	VFMADD231PD 64(BX), Y8, Y12
+	VFMADD231PD 64(DI), Y8, Y13
+	VMASKMOVPD  96(BX), Y3, Y14
+	VFMADD231PD Y14, Y10, Y12
+	VMASKMOVPD  96(DI), Y3, Y14
+	VFMADD231PD Y14, Y10, Y13
+	VUNPCKLPD   Y13, Y12, Y14
+	VUNPCKHPD   Y13, Y12, Y12
+	VADDPD      Y12, Y14, Y14
+	VPERM2F128  $0x01, Y14, Y14, Y12
+	VADDPD      Y12, Y14, Y14
+	VPERMILPD   $0x00, Y14, Y12
+	VPERMILPD   $0x0f, Y14, Y13
+	VFMADD231PD Y14, Y14, Y1
+	VADDPD      Y14, Y2, Y2
+	VFMADD231PD (BX), Y12, Y5
+	VFMADD231PD 32(BX), Y12, Y7
+	VFMADD231PD 64(BX), Y12, Y9
+	VMASKMOVPD  96(BX), Y3, Y14
+	VFMADD231PD Y14, Y12, Y11
+	VFMADD231PD (DI), Y13, Y5
+	VFMADD231PD 32(DI), Y13, Y7
+	VFMADD231PD 64(DI), Y13, Y9
+	VMASKMOVPD  96(DI), Y3, Y12
+	VFMADD231PD Y12, Y13, Y11
+	SUBQ        $0x00000002, CX
+	CMPQ        CX, $0x00000002
+	JGE         avx512_loop55
+
+avx512_skip54:
+	CMPQ CX, $0x00000001
+	JLT  avx512_skip56
+
+avx512_loop57:
+	MOVQ        (AX), BX
+	CMPQ        BX, y_len+56(FP)
+	JCC         avx512_out_of_range1
+	VSUBSD      (DX)(BX*8), X0, X12
+	IMULQ       w_len+104(FP), BX
+	LEAQ        (SI)(BX*8), BX
+	ADDQ        $0x08, AX
+	VFMADD231PD (BX), Y4, Y12
+	VFMADD231PD 32(BX), Y6, Y12
+	VFMADD231PD 64(BX), Y8, Y12
+	VMASKMOVPD  96(BX), Y3, Y13
+	VFMADD231PD Y13, Y10, Y12
+	VXORPD      Y13, Y13, Y13
+	VUNPCKLPD   Y13, Y12, Y14
+	VUNPCKHPD   Y13, Y12, Y12
+	VADDPD      Y12, Y14, Y14
+	VPERM2F128  $0x01, Y14, Y14, Y12
+	VADDPD      Y12, Y14, Y14
+	VPERMILPD   $0x00, Y14, Y12
+	VFMADD231PD Y14, Y14, Y1
+	VADDPD      Y14, Y2, Y2
+	VFMADD231PD (BX), Y12, Y5
+	VFMADD231PD 32(BX), Y12, Y7
+	VFMADD231PD 64(BX), Y12, Y9
+	VMASKMOVPD  96(BX), Y3, Y13
+	VFMADD231PD Y13, Y12, Y11
+	SUBQ        $0x00000001, CX
+	CMPQ        CX, $0x00000001
+	JGE         avx512_loop57
+
+avx512_skip56:
+	MOVQ         grad_base+0(FP), AX
+	VBROADCASTSD scale+128(FP), Y0
+	VMULPD       Y0, Y5, Y5
+	VMOVUPD      Y5, (AX)
+	VMULPD       Y0, Y7, Y7
+	VMOVUPD      Y7, 32(AX)
+	VMULPD       Y0, Y9, Y9
+	VMOVUPD      Y9, 64(AX)
+	VMULPD       Y0, Y11, Y11
+	VMASKMOVPD   Y11, Y3, 96(AX)
+	JMP          avx512_done2
+
+avx512_skip53:
+	CMPQ    w_len+104(FP), $0x0c
+	JNE     avx512_skip58
+	MOVQ    w_base+96(FP), BX
+	MOVQ    a_base+24(FP), SI
+	VMOVUPD (BX), Y3
+	VXORPD  Y4, Y4, Y4
+	VMOVUPD 32(BX), Y5
+	VXORPD  Y6, Y6, Y6
+	VMOVUPD 64(BX), Y7
+	VXORPD  Y8, Y8, Y8
+	CMPQ    CX, $0x00000002
+	JLT     avx512_skip59
+
+avx512_loop60:
+	MOVQ        (AX), BX
+	CMPQ        BX, y_len+56(FP)
+	JCC         avx512_out_of_range1
+	VSUBSD      (DX)(BX*8), X0, X9
+	IMULQ       w_len+104(FP), BX
+	LEAQ        (SI)(BX*8), BX
+	MOVQ        8(AX), DI
+	CMPQ        DI, y_len+56(FP)
+	JCC         avx512_out_of_range1
+	VSUBSD      (DX)(DI*8), X0, X10
+	IMULQ       w_len+104(FP), DI
+	LEAQ        (SI)(DI*8), DI
+	ADDQ        $0x10, AX
+	VFMADD231PD (BX), Y3, Y9
+	VFMADD231PD (DI), Y3, Y10
+	VFMADD231PD 32(BX), Y5, Y9
+	VFMADD231PD 32(DI), Y5, Y10
+	VFMADD231PD 64(BX), Y7, Y9
+	VFMADD231PD 64(DI), Y7, Y10
+	VUNPCKLPD   Y10, Y9, Y11
+	VUNPCKHPD   Y10, Y9, Y9
+	VADDPD      Y9, Y11, Y11
+	VPERM2F128  $0x01, Y11, Y11, Y9
+	VADDPD      Y9, Y11, Y11
+	VPERMILPD   $0x00, Y11, Y9
+	VPERMILPD   $0x0f, Y11, Y10
+	VFMADD231PD Y11, Y11, Y1
+	VADDPD      Y11, Y2, Y2
+	VFMADD231PD (BX), Y9, Y4
+	VFMADD231PD 32(BX), Y9, Y6
+	VFMADD231PD 64(BX), Y9, Y8
+	VFMADD231PD (DI), Y10, Y4
+	VFMADD231PD 32(DI), Y10, Y6
+	VFMADD231PD 64(DI), Y10, Y8
+	SUBQ        $0x00000002, CX
+	CMPQ        CX, $0x00000002
+	JGE         avx512_loop60
+
+avx512_skip59:
+	CMPQ CX, $0x00000001
+	JLT  avx512_skip61
+
+avx512_loop62:
+	MOVQ        (AX), BX
+	CMPQ        BX, y_len+56(FP)
+	JCC         avx512_out_of_range1
+	VSUBSD      (DX)(BX*8), X0, X9
+	IMULQ       w_len+104(FP), BX
+	LEAQ        (SI)(BX*8), BX
+	ADDQ        $0x08, AX
+	VFMADD231PD (BX), Y3, Y9
+	VFMADD231PD 32(BX), Y5, Y9
+	VFMADD231PD 64(BX), Y7, Y9
+	VXORPD      Y10, Y10, Y10
+	VUNPCKLPD   Y10, Y9, Y11
+	VUNPCKHPD   Y10, Y9, Y9
+	VADDPD      Y9, Y11, Y11
+	VPERM2F128  $0x01, Y11, Y11, Y9
+	VADDPD      Y9, Y11, Y11
+	VPERMILPD   $0x00, Y11, Y9
+	VFMADD231PD Y11, Y11, Y1
+	VADDPD      Y11, Y2, Y2
+	VFMADD231PD (BX), Y9, Y4
+	VFMADD231PD 32(BX), Y9, Y6
+	VFMADD231PD 64(BX), Y9, Y8
+	SUBQ        $0x00000001, CX
+	CMPQ        CX, $0x00000001
+	JGE         avx512_loop62
+
+avx512_skip61:
+	MOVQ         grad_base+0(FP), AX
+	VBROADCASTSD scale+128(FP), Y0
+	VMULPD       Y0, Y4, Y4
+	VMOVUPD      Y4, (AX)
+	VMULPD       Y0, Y6, Y6
+	VMOVUPD      Y6, 32(AX)
+	VMULPD       Y0, Y8, Y8
+	VMOVUPD      Y8, 64(AX)
+	JMP          avx512_done2
+
+avx512_skip58:
+	MOVQ       w_len+104(FP), BX
+	SUBQ       $0x08, BX
+	JLE        avx512_skip63
+	LEAQ       window<>+0(SB), SI
+	NEGQ       BX
+	VMOVUPD    64(SI)(BX*8), Y3
+	MOVQ       w_base+96(FP), BX
+	MOVQ       a_base+24(FP), SI
+	VMOVUPD    (BX), Y4
+	VXORPD     Y5, Y5, Y5
+	VMOVUPD    32(BX), Y6
+	VXORPD     Y7, Y7, Y7
+	VMASKMOVPD 64(BX), Y3, Y8
+	VXORPD     Y9, Y9, Y9
+	CMPQ       CX, $0x00000002
+	JLT        avx512_skip64
+
+avx512_loop65:
+	MOVQ        (AX), BX
+	CMPQ        BX, y_len+56(FP)
+	JCC         avx512_out_of_range1
+	VSUBSD      (DX)(BX*8), X0, X10
+	IMULQ       w_len+104(FP), BX
+	LEAQ        (SI)(BX*8), BX
+	MOVQ        8(AX), DI
+	CMPQ        DI, y_len+56(FP)
+	JCC         avx512_out_of_range1
+	VSUBSD      (DX)(DI*8), X0, X11
+	IMULQ       w_len+104(FP), DI
+	LEAQ        (SI)(DI*8), DI
+	ADDQ        $0x10, AX
+	VFMADD231PD (BX), Y4, Y10
+	VFMADD231PD (DI), Y4, Y11
+	VFMADD231PD 32(BX), Y6, Y10
+	VFMADD231PD 32(DI), Y6, Y11
+	VMASKMOVPD  64(BX), Y3, Y12
+	VFMADD231PD Y12, Y8, Y10
+	VMASKMOVPD  64(DI), Y3, Y12
+	VFMADD231PD Y12, Y8, Y11
+	VUNPCKLPD   Y11, Y10, Y12
+	VUNPCKHPD   Y11, Y10, Y10
+	VADDPD      Y10, Y12, Y12
+	VPERM2F128  $0x01, Y12, Y12, Y10
+	VADDPD      Y10, Y12, Y12
+	VPERMILPD   $0x00, Y12, Y10
+	VPERMILPD   $0x0f, Y12, Y11
+	VFMADD231PD Y12, Y12, Y1
+	VADDPD      Y12, Y2, Y2
+	VFMADD231PD (BX), Y10, Y5
+	VFMADD231PD 32(BX), Y10, Y7
+	VMASKMOVPD  64(BX), Y3, Y12
+	VFMADD231PD Y12, Y10, Y9
+	VFMADD231PD (DI), Y11, Y5
+	VFMADD231PD 32(DI), Y11, Y7
+	VMASKMOVPD  64(DI), Y3, Y10
+	VFMADD231PD Y10, Y11, Y9
+	SUBQ        $0x00000002, CX
+	CMPQ        CX, $0x00000002
+	JGE         avx512_loop65
+
+avx512_skip64:
+	CMPQ CX, $0x00000001
+	JLT  avx512_skip66
+
+avx512_loop67:
+	MOVQ        (AX), BX
+	CMPQ        BX, y_len+56(FP)
+	JCC         avx512_out_of_range1
+	VSUBSD      (DX)(BX*8), X0, X10
+	IMULQ       w_len+104(FP), BX
+	LEAQ        (SI)(BX*8), BX
+	ADDQ        $0x08, AX
+	VFMADD231PD (BX), Y4, Y10
+	VFMADD231PD 32(BX), Y6, Y10
+	VMASKMOVPD  64(BX), Y3, Y11
+	VFMADD231PD Y11, Y8, Y10
+	VXORPD      Y11, Y11, Y11
+	VUNPCKLPD   Y11, Y10, Y12
+	VUNPCKHPD   Y11, Y10, Y10
+	VADDPD      Y10, Y12, Y12
+	VPERM2F128  $0x01, Y12, Y12, Y10
+	VADDPD      Y10, Y12, Y12
+	VPERMILPD   $0x00, Y12, Y10
+	VFMADD231PD Y12, Y12, Y1
+	VADDPD      Y12, Y2, Y2
+	VFMADD231PD (BX), Y10, Y5
+	VFMADD231PD 32(BX), Y10, Y7
+	VMASKMOVPD  64(BX), Y3, Y11
+	VFMADD231PD Y11, Y10, Y9
+	SUBQ        $0x00000001, CX
+	CMPQ        CX, $0x00000001
+	JGE         avx512_loop67
+
+avx512_skip66:
+	MOVQ         grad_base+0(FP), AX
+	VBROADCASTSD scale+128(FP), Y0
+	VMULPD       Y0, Y5, Y5
+	VMOVUPD      Y5, (AX)
+	VMULPD       Y0, Y7, Y7
+	VMOVUPD      Y7, 32(AX)
+	VMULPD       Y0, Y9, Y9
+	VMASKMOVPD   Y9, Y3, 64(AX)
+	JMP          avx512_done2
+
+avx512_skip63:
+	CMPQ    w_len+104(FP), $0x08
+	JNE     avx512_skip68
+	MOVQ    w_base+96(FP), BX
+	MOVQ    a_base+24(FP), SI
+	VMOVUPD (BX), Y3
+	VXORPD  Y4, Y4, Y4
+	VMOVUPD 32(BX), Y5
+	VXORPD  Y6, Y6, Y6
+	CMPQ    CX, $0x00000002
+	JLT     avx512_skip69
+
+avx512_loop70:
+	MOVQ        (AX), BX
+	CMPQ        BX, y_len+56(FP)
+	JCC         avx512_out_of_range1
+	VSUBSD      (DX)(BX*8), X0, X7
+	IMULQ       w_len+104(FP), BX
+	LEAQ        (SI)(BX*8), BX
+	MOVQ        8(AX), DI
+	CMPQ        DI, y_len+56(FP)
+	JCC         avx512_out_of_range1
+	VSUBSD      (DX)(DI*8), X0, X8
+	IMULQ       w_len+104(FP), DI
+	LEAQ        (SI)(DI*8), DI
+	ADDQ        $0x10, AX
+	VFMADD231PD (BX), Y3, Y7
+	VFMADD231PD (DI), Y3, Y8
+	VFMADD231PD 32(BX), Y5, Y7
+	VFMADD231PD 32(DI), Y5, Y8
+	VUNPCKLPD   Y8, Y7, Y9
+	VUNPCKHPD   Y8, Y7, Y7
+	VADDPD      Y7, Y9, Y9
+	VPERM2F128  $0x01, Y9, Y9, Y7
+	VADDPD      Y7, Y9, Y9
+	VPERMILPD   $0x00, Y9, Y7
+	VPERMILPD   $0x0f, Y9, Y8
+	VFMADD231PD Y9, Y9, Y1
+	VADDPD      Y9, Y2, Y2
+	VFMADD231PD (BX), Y7, Y4
+	VFMADD231PD 32(BX), Y7, Y6
+	VFMADD231PD (DI), Y8, Y4
+	VFMADD231PD 32(DI), Y8, Y6
+	SUBQ        $0x00000002, CX
+	CMPQ        CX, $0x00000002
+	JGE         avx512_loop70
+
+avx512_skip69:
+	CMPQ CX, $0x00000001
+	JLT  avx512_skip71
+
+avx512_loop72:
+	MOVQ        (AX), BX
+	CMPQ        BX, y_len+56(FP)
+	JCC         avx512_out_of_range1
+	VSUBSD      (DX)(BX*8), X0, X7
+	IMULQ       w_len+104(FP), BX
+	LEAQ        (SI)(BX*8), BX
+	ADDQ        $0x08, AX
+	VFMADD231PD (BX), Y3, Y7
+	VFMADD231PD 32(BX), Y5, Y7
+	VXORPD      Y8, Y8, Y8
+	VUNPCKLPD   Y8, Y7, Y9
+	VUNPCKHPD   Y8, Y7, Y7
+	VADDPD      Y7, Y9, Y9
+	VPERM2F128  $0x01, Y9, Y9, Y7
+	VADDPD      Y7, Y9, Y9
+	VPERMILPD   $0x00, Y9, Y7
+	VFMADD231PD Y9, Y9, Y1
+	VADDPD      Y9, Y2, Y2
+	VFMADD231PD (BX), Y7, Y4
+	VFMADD231PD 32(BX), Y7, Y6
+	SUBQ        $0x00000001, CX
+	CMPQ        CX, $0x00000001
+	JGE         avx512_loop72
+
+avx512_skip71:
+	MOVQ         grad_base+0(FP), AX
+	VBROADCASTSD scale+128(FP), Y0
+	VMULPD       Y0, Y4, Y4
+	VMOVUPD      Y4, (AX)
+	VMULPD       Y0, Y6, Y6
+	VMOVUPD      Y6, 32(AX)
+	JMP          avx512_done2
+
+avx512_skip68:
+	MOVQ       w_len+104(FP), BX
+	SUBQ       $0x04, BX
+	JLE        avx512_skip73
+	LEAQ       window<>+0(SB), SI
+	NEGQ       BX
+	VMOVUPD    64(SI)(BX*8), Y3
+	MOVQ       w_base+96(FP), BX
+	MOVQ       a_base+24(FP), SI
+	VMOVUPD    (BX), Y4
+	VXORPD     Y5, Y5, Y5
+	VMASKMOVPD 32(BX), Y3, Y6
+	VXORPD     Y7, Y7, Y7
+	CMPQ       CX, $0x00000002
+	JLT        avx512_skip74
+
+avx512_loop75:
+	MOVQ        (AX), BX
+	CMPQ        BX, y_len+56(FP)
+	JCC         avx512_out_of_range1
+	VSUBSD      (DX)(BX*8), X0, X8
+	IMULQ       w_len+104(FP), BX
+	LEAQ        (SI)(BX*8), BX
+	MOVQ        8(AX), DI
+	CMPQ        DI, y_len+56(FP)
+	JCC         avx512_out_of_range1
+	VSUBSD      (DX)(DI*8), X0, X9
+	IMULQ       w_len+104(FP), DI
+	LEAQ        (SI)(DI*8), DI
+	ADDQ        $0x10, AX
+	VFMADD231PD (BX), Y4, Y8
+	VFMADD231PD (DI), Y4, Y9
+	VMASKMOVPD  32(BX), Y3, Y10
+	VFMADD231PD Y10, Y6, Y8
+	VMASKMOVPD  32(DI), Y3, Y10
+	VFMADD231PD Y10, Y6, Y9
+	VUNPCKLPD   Y9, Y8, Y10
+	VUNPCKHPD   Y9, Y8, Y8
+	VADDPD      Y8, Y10, Y10
+	VPERM2F128  $0x01, Y10, Y10, Y8
+	VADDPD      Y8, Y10, Y10
+	VPERMILPD   $0x00, Y10, Y8
+	VPERMILPD   $0x0f, Y10, Y9
+	VFMADD231PD Y10, Y10, Y1
+	VADDPD      Y10, Y2, Y2
+	VFMADD231PD (BX), Y8, Y5
+	VMASKMOVPD  32(BX), Y3, Y10
+	VFMADD231PD Y10, Y8, Y7
+	VFMADD231PD (DI), Y9, Y5
+	VMASKMOVPD  32(DI), Y3, Y8
+	VFMADD231PD Y8, Y9, Y7
+	SUBQ        $0x00000002, CX
+	CMPQ        CX, $0x00000002
+	JGE         avx512_loop75
+
+avx512_skip74:
+	CMPQ CX, $0x00000001
+	JLT  avx512_skip76
+
+avx512_loop77:
+	MOVQ        (AX), BX
+	CMPQ        BX, y_len+56(FP)
+	JCC         avx512_out_of_range1
+	VSUBSD      (DX)(BX*8), X0, X8
+	IMULQ       w_len+104(FP), BX
+	LEAQ        (SI)(BX*8), BX
+	ADDQ        $0x08, AX
+	VFMADD231PD (BX), Y4, Y8
+	VMASKMOVPD  32(BX), Y3, Y9
+	VFMADD231PD Y9, Y6, Y8
+	VXORPD      Y9, Y9, Y9
+	VUNPCKLPD   Y9, Y8, Y10
+	VUNPCKHPD   Y9, Y8, Y8
+	VADDPD      Y8, Y10, Y10
+	VPERM2F128  $0x01, Y10, Y10, Y8
+	VADDPD      Y8, Y10, Y10
+	VPERMILPD   $0x00, Y10, Y8
+	VFMADD231PD Y10, Y10, Y1
+	VADDPD      Y10, Y2, Y2
+	VFMADD231PD (BX), Y8, Y5
+	VMASKMOVPD  32(BX), Y3, Y9
+	VFMADD231PD Y9, Y8, Y7
+	SUBQ        $0x00000001, CX
+	CMPQ        CX, $0x00000001
+	JGE         avx512_loop77
+
+avx512_skip76:
+	MOVQ         grad_base+0(FP), AX
+	VBROADCASTSD scale+128(FP), Y0
+	VMULPD       Y0, Y5, Y5
+	VMOVUPD      Y5, (AX)
+	VMULPD       Y0, Y7, Y7
+	VMASKMOVPD   Y7, Y3, 32(AX)
+	JMP          avx512_done2
+
+avx512_skip73:
+	CMPQ    w_len+104(FP), $0x04
+	JNE     avx512_skip78
+	MOVQ    w_base+96(FP), BX
+	MOVQ    a_base+24(FP), SI
+	VMOVUPD (BX), Y3
+	VXORPD  Y4, Y4, Y4
+	CMPQ    CX, $0x00000002
+	JLT     avx512_skip79
+
+avx512_loop80:
+	MOVQ        (AX), BX
+	CMPQ        BX, y_len+56(FP)
+	JCC         avx512_out_of_range1
+	VSUBSD      (DX)(BX*8), X0, X5
+	IMULQ       w_len+104(FP), BX
+	LEAQ        (SI)(BX*8), BX
+	MOVQ        8(AX), DI
+	CMPQ        DI, y_len+56(FP)
+	JCC         avx512_out_of_range1
+	VSUBSD      (DX)(DI*8), X0, X6
+	IMULQ       w_len+104(FP), DI
+	LEAQ        (SI)(DI*8), DI
+	ADDQ        $0x10, AX
+	VFMADD231PD (BX), Y3, Y5
+	VFMADD231PD (DI), Y3, Y6
+	VUNPCKLPD   Y6, Y5, Y7
+	VUNPCKHPD   Y6, Y5, Y5
+	VADDPD      Y5, Y7, Y7
+	VPERM2F128  $0x01, Y7, Y7, Y5
+	VADDPD      Y5, Y7, Y7
+	VPERMILPD   $0x00, Y7, Y5
+	VPERMILPD   $0x0f, Y7, Y6
+	VFMADD231PD Y7, Y7, Y1
+	VADDPD      Y7, Y2, Y2
+	VFMADD231PD (BX), Y5, Y4
+	VFMADD231PD (DI), Y6, Y4
+	SUBQ        $0x00000002, CX
+	CMPQ        CX, $0x00000002
+	JGE         avx512_loop80
+
+avx512_skip79:
+	CMPQ CX, $0x00000001
+	JLT  avx512_skip81
+
+avx512_loop82:
+	MOVQ        (AX), BX
+	CMPQ        BX, y_len+56(FP)
+	JCC         avx512_out_of_range1
+	VSUBSD      (DX)(BX*8), X0, X5
+	IMULQ       w_len+104(FP), BX
+	LEAQ        (SI)(BX*8), BX
+	ADDQ        $0x08, AX
+	VFMADD231PD (BX), Y3, Y5
+	VXORPD      Y6, Y6, Y6
+	VUNPCKLPD   Y6, Y5, Y7
+	VUNPCKHPD   Y6, Y5, Y5
+	VADDPD      Y5, Y7, Y7
+	VPERM2F128  $0x01, Y7, Y7, Y5
+	VADDPD      Y5, Y7, Y7
+	VPERMILPD   $0x00, Y7, Y5
+	VFMADD231PD Y7, Y7, Y1
+	VADDPD      Y7, Y2, Y2
+	VFMADD231PD (BX), Y5, Y4
+	SUBQ        $0x00000001, CX
+	CMPQ        CX, $0x00000001
+	JGE         avx512_loop82
+
+avx512_skip81:
+	MOVQ         grad_base+0(FP), AX
+	VBROADCASTSD scale+128(FP), Y0
+	VMULPD       Y0, Y4, Y4
+	VMOVUPD      Y4, (AX)
+	JMP          avx512_done2
+
+avx512_skip78:
+	MOVQ       w_len+104(FP), BX
+	SUBQ       $0x00, BX
+	LEAQ       window<>+0(SB), SI
+	NEGQ       BX
+	VMOVUPD    64(SI)(BX*8), Y3
+	MOVQ       w_base+96(FP), BX
+	MOVQ       a_base+24(FP), SI
+	VMASKMOVPD (BX), Y3, Y4
+	VXORPD     Y5, Y5, Y5
+	CMPQ       CX, $0x00000002
+	JLT        avx512_skip83
+
+avx512_loop84:
+	MOVQ        (AX), BX
+	CMPQ        BX, y_len+56(FP)
+	JCC         avx512_out_of_range1
+	VSUBSD      (DX)(BX*8), X0, X6
+	IMULQ       w_len+104(FP), BX
+	LEAQ        (SI)(BX*8), BX
+	MOVQ        8(AX), DI
+	CMPQ        DI, y_len+56(FP)
+	JCC         avx512_out_of_range1
+	VSUBSD      (DX)(DI*8), X0, X7
+	IMULQ       w_len+104(FP), DI
+	LEAQ        (SI)(DI*8), DI
+	ADDQ        $0x10, AX
+	VMASKMOVPD  (BX), Y3, Y8
+	VFMADD231PD Y8, Y4, Y6
+	VMASKMOVPD  (DI), Y3, Y8
+	VFMADD231PD Y8, Y4, Y7
+	VUNPCKLPD   Y7, Y6, Y8
+	VUNPCKHPD   Y7, Y6, Y6
+	VADDPD      Y6, Y8, Y8
+	VPERM2F128  $0x01, Y8, Y8, Y6
+	VADDPD      Y6, Y8, Y8
+	VPERMILPD   $0x00, Y8, Y6
+	VPERMILPD   $0x0f, Y8, Y7
+	VFMADD231PD Y8, Y8, Y1
+	VADDPD      Y8, Y2, Y2
+	VMASKMOVPD  (BX), Y3, Y8
+	VFMADD231PD Y8, Y6, Y5
+	VMASKMOVPD  (DI), Y3, Y6
+	VFMADD231PD Y6, Y7, Y5
+	SUBQ        $0x00000002, CX
+	CMPQ        CX, $0x00000002
+	JGE         avx512_loop84
+
+avx512_skip83:
+	CMPQ CX, $0x00000001
+	JLT  avx512_skip85
+
+avx512_loop86:
+	MOVQ        (AX), BX
+	CMPQ        BX, y_len+56(FP)
+	JCC         avx512_out_of_range1
+	VSUBSD      (DX)(BX*8), X0, X6
+	IMULQ       w_len+104(FP), BX
+	LEAQ        (SI)(BX*8), BX
+	ADDQ        $0x08, AX
+	VMASKMOVPD  (BX), Y3, Y7
+	VFMADD231PD Y7, Y4, Y6
+	VXORPD      Y7, Y7, Y7
+	VUNPCKLPD   Y7, Y6, Y8
+	VUNPCKHPD   Y7, Y6, Y6
+	VADDPD      Y6, Y8, Y8
+	VPERM2F128  $0x01, Y8, Y8, Y6
+	VADDPD      Y6, Y8, Y8
+	VPERMILPD   $0x00, Y8, Y6
+	VFMADD231PD Y8, Y8, Y1
+	VADDPD      Y8, Y2, Y2
+	VMASKMOVPD  (BX), Y3, Y7
+	VFMADD231PD Y7, Y6, Y5
+	SUBQ        $0x00000001, CX
+	CMPQ        CX, $0x00000001
+	JGE         avx512_loop86
+
+avx512_skip85:
+	MOVQ         grad_base+0(FP), AX
+	VBROADCASTSD scale+128(FP), Y0
+	VMULPD       Y0, Y5, Y5
+	VMASKMOVPD   Y5, Y3, (AX)
+	JMP          avx512_done2
+
+avx512_out_of_range1:
+	VZEROUPPER
+	JMP ·leastSquaresGo+0(SB)
+
+avx512_done2:
+	VPERMILPD $0x01, X1, X0
+	VADDSD    X1, X0, X0
+	VMOVSD    X0, squares+136(FP)
+	VPERMILPD $0x01, X2, X0
+	VADDSD    X2, X0, X0
+	VMOVSD    X0, sum+144(FP)
 	VZEROUPPER
 	RET
 

@@ -4,16 +4,40 @@
 
 package kernel
 
+const longVector = 32768
+
 func dot(x, y []float64) float64 { return dotGo(x, y) }
 
-func axpy(y []float64, a float64, x []float64) { axpyGo(y, a, x) }
+func axpy(y []float64, a float64, x []float64) {
+	if len(y) >= longVector {
+		axpyLong(y, a, x)
+	} else {
+		axpyGo(y, a, x)
+	}
+}
 
-func mix(y []float64, a, b float64, x []float64) { mixGo(y, a, b, x) }
+func mix(y []float64, a, b float64, x []float64) {
+	if len(y) >= longVector {
+		mixLong(y, a, b, x)
+	} else {
+		mixGo(y, a, b, x)
+	}
+}
 
-func mixSquare(y []float64, a, b float64, x []float64) { mixSquareGo(y, a, b, x) }
+func mixSquare(y []float64, a, b float64, x []float64) {
+	if len(y) >= longVector {
+		mixSquareLong(y, a, b, x)
+	} else {
+		mixSquareGo(y, a, b, x)
+	}
+}
 
 func axpyOverRoot(y []float64, a float64, x, r []float64, delta float64) {
-	axpyOverRootGo(y, a, x, r, delta)
+	if len(y) >= longVector {
+		axpyOverRootLong(y, a, x, r, delta)
+	} else {
+		axpyOverRootGo(y, a, x, r, delta)
+	}
 }
 
 func times(z, x, y []float64) { timesGo(z, x, y) }

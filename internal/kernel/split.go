@@ -6,11 +6,23 @@ import (
 	"github.com/optlab-go/optlab/internal/parallel"
 )
 
-// Below these sizes, handing half of the work to another core saves nothing.
-const (
-	longVector   = 1 << 15 // elements
-	largeProduct = 1 << 20 // multiplications
-)
+// Below this many multiplications, handing half of a product to another core
+// saves nothing. For elementwise operations that size is longVector.
+const largeProduct = 1 << 20
+
+func axpyLong(y []float64, a float64, x []float64) { update{op: opAxpy, y: y, a: a, x: x}.split() }
+
+func mixLong(y []float64, a, b float64, x []float64) {
+	update{op: opMix, y: y, a: a, b: b, x: x}.split()
+}
+
+func mixSquareLong(y []float64, a, b float64, x []float64) {
+	update{op: opMixSquare, y: y, a: a, b: b, x: x}.split()
+}
+
+func axpyOverRootLong(y []float64, a float64, x, r []float64, delta float64) {
+	update{op: opAxpyOverRoot, y: y, a: a, b: delta, x: x, r: r}.split()
+}
 
 // An update is an elementwise operation on long vectors, cut into pieces.
 type update struct {
@@ -43,7 +55,13 @@ func (u update) split() {
 }
 
 func (u *update) Do(i int) {
-	lo, hi := piece(i, u.pieces, len(u.y))
+	for lo, hi := piece(i, u.pieces, len(u.y)); lo < hi; lo += longVector / 2 {
+		u.apply(lo, min(lo+longVector/2, hi))
+	}
+}
+
+// apply updates a stretch that is too short to be split again.
+func (u *update) apply(lo, hi int) {
 	switch y, x := u.y[lo:hi], u.x[lo:hi]; u.op {
 	case opAxpy:
 		axpy(y, u.a, x)

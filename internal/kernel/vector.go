@@ -20,13 +20,7 @@ func dotGo(x, y []float64) float64 {
 }
 
 // Axpy sets y += a*x.
-func Axpy(y []float64, a float64, x []float64) {
-	if x = first(len(y), x); len(y) >= longVector {
-		update{op: opAxpy, y: y, a: a, x: x}.split()
-		return
-	}
-	axpy(y, a, x)
-}
+func Axpy(y []float64, a float64, x []float64) { axpy(y, a, first(len(y), x)) }
 
 func axpyGo(y []float64, a float64, x []float64) {
 	for i, v := range x[:len(y)] {
@@ -36,13 +30,7 @@ func axpyGo(y []float64, a float64, x []float64) {
 
 // Mix sets y = a*y + b*x. Subnormal results become 0: an average that decays
 // would otherwise settle on them, and they are many times slower to work with.
-func Mix(y []float64, a, b float64, x []float64) {
-	if x = first(len(y), x); len(y) >= longVector {
-		update{op: opMix, y: y, a: a, b: b, x: x}.split()
-		return
-	}
-	mix(y, a, b, x)
-}
+func Mix(y []float64, a, b float64, x []float64) { mix(y, a, b, first(len(y), x)) }
 
 func mixGo(y []float64, a, b float64, x []float64) {
 	for i, v := range x[:len(y)] {
@@ -51,13 +39,7 @@ func mixGo(y []float64, a, b float64, x []float64) {
 }
 
 // MixSquare sets y = a*y + b*x*x. Subnormal results become 0.
-func MixSquare(y []float64, a, b float64, x []float64) {
-	if x = first(len(y), x); len(y) >= longVector {
-		update{op: opMixSquare, y: y, a: a, b: b, x: x}.split()
-		return
-	}
-	mixSquare(y, a, b, x)
-}
+func MixSquare(y []float64, a, b float64, x []float64) { mixSquare(y, a, b, first(len(y), x)) }
 
 func mixSquareGo(y []float64, a, b float64, x []float64) {
 	for i, v := range x[:len(y)] {
@@ -74,11 +56,7 @@ func flush(v float64) float64 {
 
 // AxpyOverRoot sets y += a*x/(sqrt(r)+delta).
 func AxpyOverRoot(y []float64, a float64, x, r []float64, delta float64) {
-	if x, r = first(len(y), x), first(len(y), r); len(y) >= longVector {
-		update{op: opAxpyOverRoot, y: y, a: a, b: delta, x: x, r: r}.split()
-		return
-	}
-	axpyOverRoot(y, a, x, r, delta)
+	axpyOverRoot(y, a, first(len(y), x), first(len(y), r), delta)
 }
 
 func axpyOverRootGo(y []float64, a float64, x, r []float64, delta float64) {

@@ -12,24 +12,24 @@ import (
 type Vector []float64
 
 // Add sets v ← v + a·x.
-func (v Vector) Add(a float64, x []float64) { kernel.Axpy(v, a, x[:len(v):len(x)]) }
+func (v Vector) Add(a float64, x []float64) { kernel.Axpy(v, a, x) }
 
 // Mix sets v ← a·v + b·x.
-func (v Vector) Mix(a, b float64, x []float64) { kernel.Mix(v, a, b, x[:len(v):len(x)]) }
+func (v Vector) Mix(a, b float64, x []float64) { kernel.Mix(v, a, b, x) }
 
 // MixSquare sets v ← a·v + b·x⊙x.
-func (v Vector) MixSquare(a, b float64, x []float64) { kernel.MixSquare(v, a, b, x[:len(v):len(x)]) }
+func (v Vector) MixSquare(a, b float64, x []float64) { kernel.MixSquare(v, a, b, x) }
 
 // AddOverRoot sets v ← v + a·x/(√r + δ).
 func (v Vector) AddOverRoot(a float64, x, r []float64, delta float64) {
-	kernel.AxpyOverRoot(v, a, x[:len(v):len(x)], r[:len(v):len(r)], delta)
+	kernel.AxpyOverRoot(v, a, x, r, delta)
 }
 
 // Scale sets v ← a·v.
 func (v Vector) Scale(a float64) { kernel.Mix(v, a, 0, v) }
 
 // Dot returns v·x.
-func (v Vector) Dot(x []float64) float64 { return kernel.Dot(v, x[:len(v):len(x)]) }
+func (v Vector) Dot(x []float64) float64 { return kernel.Dot(v, x) }
 
 // Norm returns ‖v‖.
 func (v Vector) Norm() float64 {

@@ -11,7 +11,7 @@ import (
 func rowKernels() {
 	kernel("matVec", "out, a, w []float64, bias float64", "", func(s isa) {
 		out, a, step := base("out"), base("a"), inBytes(length("w"))
-		inGroups(length("out"), func(n int) {
+		inGroups(length("out"), 4, func(n int) {
 			var rows []reg.Register
 			for range n {
 				rows = append(rows, clone(a))
@@ -22,11 +22,11 @@ func rowKernels() {
 	})
 	kernel("gatherDots", "out, a []float64, rows []int, w []float64, bias float64", "", func(s isa) {
 		out, index := base("out"), base("rows")
-		inGroups(length("rows"), func(n int) { storeGroup(out, s.affine(pick(index, n, "w")), n) })
+		inGroups(length("rows"), 4, func(n int) { storeGroup(out, s.affine(pick(index, n, "w")), n) })
 	})
 	kernel("gatherAxpy", "grad, c, a []float64, rows []int", "", func(s isa) {
 		c, index := base("c"), base("rows")
-		inGroups(length("rows"), func(n int) {
+		inGroups(length("rows"), 4, func(n int) {
 			var factors []reg.VecVirtual
 			for i := range n {
 				factors = append(factors, s.broadcast(Mem{Base: c, Disp: 8 * i}))
@@ -39,8 +39,8 @@ func rowKernels() {
 	kernel("prefetch", "a []float64, rows []int, width int", "", prefetch)
 }
 
-func inGroups(left reg.Register, body func(n int)) {
-	countDown(left, 4, func() { body(4) })
+func inGroups(left reg.Register, size int, body func(n int)) {
+	countDown(left, size, func() { body(size) })
 	countDown(left, 1, func() { body(1) })
 }
 
@@ -69,32 +69,42 @@ func pick(index reg.Register, n int, asLongAs string) (rows []reg.Register) {
 // affine returns row·w + bias: in the lanes of a YMM register for four rows, and
 // in an XMM register for one.
 func (s isa) affine(rows []reg.Register) reg.VecVirtual {
-	// Each row has two sums or more, so that a short row is a short chain of additions.
-	const unroll = 4
-	perRow, w := max(2, unroll/len(rows)), base("w")
-	sums := make([]reg.VecVirtual, perRow*len(rows))
+	sums := make([]reg.VecVirtual, len(rows))
 	for i := range sums {
 		sums[i] = s.zero()
 	}
-	s.across(length("w"), unroll, func(at reg.Register, vectors int, mask reg.Register) {
-		for j := range vectors {
-			weights := s.load(s.vectorAt(w, at, j), mask)
-			for i, row := range rows {
-				VFMADD231PD(s.operand(s.vectorAt(row, at, j), mask), weights, sums[j%perRow*len(rows)+i])
-			}
-		}
-	})
+	s.addDots(sums, rows)
 	if len(rows) == 1 {
 		dot := s.total(sums...)
 		VADDSD(argument("bias"), dot, dot)
 		return dot
 	}
-	for i := range rows {
-		VADDPD(sums[len(rows)+i], sums[i], sums[i])
-	}
 	dots := s.totals(sums)
 	VADDPD(avx2.broadcast(argument("bias")), dots, dots)
 	return dots
+}
+
+// addDots adds each row's products with w to the lanes of its sum.
+func (s isa) addDots(sums []reg.VecVirtual, rows []reg.Register) {
+	// With several sums for each row, fewer additions wait for one another.
+	const unroll = 4
+	n, perRow, w := len(rows), max(2, unroll/len(rows)), base("w")
+	for len(sums) < perRow*n {
+		sums = append(sums, s.zero())
+	}
+	s.across(length("w"), unroll, func(at reg.Register, vectors int, mask reg.Register) {
+		for j := range vectors {
+			weights := s.load(s.vectorAt(w, at, j), mask)
+			for i, row := range rows {
+				VFMADD231PD(s.operand(s.vectorAt(row, at, j), mask), weights, sums[j%perRow*n+i])
+			}
+		}
+	})
+	for half := len(sums) / 2; half >= n; half /= 2 {
+		for i := range half {
+			VADDPD(sums[half+i], sums[i], sums[i])
+		}
+	}
 }
 
 // combine sets grad to the sum of the rows times their factors, or adds that to it.
@@ -113,48 +123,6 @@ func (s isa) combine(rows []reg.Register, factors []reg.VecVirtual, add bool) {
 			s.store(s.vectorAt(grad, at, j), sum, mask)
 		}
 	})
-}
-
-func leastSquares(s isa) {
-	index, left, squares, sum := base("rows"), length("rows"), avx2.zero(), avx2.zero()
-	inGroups(left, func(n int) {
-		errors, y := YMM(), base("y")
-		target := func(i int) Op { return Mem{Base: y, Index: clone(Mem{Base: index, Disp: 8 * i}), Scale: 8} }
-		targets := avx2.broadcast(target(0))
-		for i := 1; i < n; i++ {
-			VBLENDPD(U8(1<<i), avx2.broadcast(target(i)), targets, targets)
-		}
-		rows := pick(index, n, "w")
-		if n == 4 {
-			VSUBPD(targets, s.affine(rows), errors)
-		} else { // the other lanes become zero
-			VSUBSD(targets.AsX(), s.affine(rows), errors.AsX())
-			VMOVQ(errors.AsX(), errors.AsX())
-		}
-		VFMADD231PD(errors, errors, squares)
-		VADDPD(errors, sum, sum)
-
-		VMULPD(avx2.broadcast(argument("scale")), errors, errors)
-		var factors []reg.VecVirtual
-		for i := range n {
-			factor := s.register()
-			VPERMPD(U8(0x55*i), errors, factor.AsY())
-			if s == avx512 {
-				VBROADCASTSD(factor.AsX(), factor)
-			}
-			factors = append(factors, factor)
-		}
-		done := labels.next("done")
-		CMPQ(left, lengthArgument("rows"))
-		unless(JNE, func() { // the first rows overwrite grad
-			s.combine(rows, factors, false)
-			JMP(LabelRef(done))
-		})
-		s.combine(rows, factors, true)
-		Label(done)
-	})
-	VMOVSD(avx2.total(squares), address(Return("squares")))
-	VMOVSD(avx2.total(sum), address(Return("sum")))
 }
 
 func prefetch(isa) {

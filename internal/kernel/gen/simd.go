@@ -162,17 +162,19 @@ func (s isa) total(vs ...reg.VecVirtual) reg.VecVirtual {
 	return sum
 }
 
+// interleavedSums folds a into the even lanes of a YMM register, and b into the odd.
+func (s isa) interleavedSums(a, b reg.VecVirtual) reg.VecVirtual {
+	a, b = s.four(a), s.four(b)
+	even, odd := YMM(), YMM()
+	VUNPCKLPD(b, a, even)
+	VUNPCKHPD(b, a, odd)
+	VADDPD(odd, even, even)
+	return even
+}
+
 // totals returns the sums of four vectors in the lanes of a YMM register.
 func (s isa) totals(vs []reg.VecVirtual) reg.VecVirtual {
-	pair := func(a, b reg.VecVirtual) reg.VecVirtual {
-		a, b = s.four(a), s.four(b)
-		even, odd := YMM(), YMM()
-		VUNPCKLPD(b, a, even)
-		VUNPCKHPD(b, a, odd)
-		VADDPD(odd, even, even)
-		return even
-	}
-	ab, cd, crossed, sums := pair(vs[0], vs[1]), pair(vs[2], vs[3]), YMM(), YMM()
+	ab, cd, crossed, sums := s.interleavedSums(vs[0], vs[1]), s.interleavedSums(vs[2], vs[3]), YMM(), YMM()
 	VPERM2F128(U8(0x21), cd, ab, crossed)
 	VBLENDPD(U8(0b1100), cd, ab, sums)
 	VADDPD(crossed, sums, sums)
