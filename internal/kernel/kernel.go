@@ -40,7 +40,7 @@ func Level() string { return levelNames[level] }
 
 func supported() uint8 {
 	switch x := &cpu.X86; {
-	case runtime.GOARCH != "amd64" || !x.HasAVX2 || !x.HasFMA:
+	case runtime.GOARCH != "amd64" || !x.HasAVX2 || !x.HasFMA || !x.HasBMI2:
 		return portable
 	case x.HasAVX512F && x.HasAVX512DQ && x.HasAVX512VL:
 		return avx512

@@ -95,7 +95,8 @@ var kernels = map[string]func(r *trial){
 	"GatherDots":    func(r *trial) { i := r.rows(); GatherDots(r.slice(len(i)), r.slice(5*r.n), i, r.vec(), r.num()) },
 	"GatherAxpy":    func(r *trial) { i := r.rows(); GatherAxpy(r.vec(), r.slice(len(i)), r.slice(5*r.n), i) },
 	"LeastSquares": func(r *trial) {
-		r.returns(LeastSquares(r.vec(), r.slice(5*r.n), r.slice(5), r.rows(), r.vec(), r.num(), r.num()))
+		dim := r.n + r.IntN(2)
+		r.returns(LeastSquares(r.slice(dim), r.slice(dim), r.slice(5*r.n), r.slice(5), r.rows(), r.n, r.num()))
 	},
 	"Prefetch":  func(r *trial) { Prefetch(r.slice(5*r.n), r.rows(), r.n) },
 	"MatMul":    func(r *trial) { r.product(MatMul) },
@@ -148,13 +149,15 @@ func TestBadArgumentsPanic(t *testing.T) {
 	long, short := make([]float64, 16), make([]float64, 15, 64)
 	eachLevel(t, func(t *testing.T) {
 		for name, call := range map[string]func(){
-			"short x":      func() { Axpy(long, 1, short) },
-			"short matrix": func() { MatVec(long[:4], short, long[:4]) },
-			"short result": func() { MatMul(short, nil, long, long, 4, 4, 4) },
-			"short start":  func() { MatMul(make([]float64, 16), short, long, long, 4, 4, 4) },
-			"row past end": func() { GatherDots(short, long, []int{0, 4}, long[:4], 0) },
-			"negative row": func() { GatherAxpy(short[:4], long, long, []int{-1}) },
-			"no target":    func() { LeastSquares(short, long, long[:4], []int{4}, long[:4], 0, 1) },
+			"short x":              func() { Axpy(long, 1, short) },
+			"short matrix":         func() { MatVec(long[:4], short, long[:4]) },
+			"short result":         func() { MatMul(short, nil, long, long, 4, 4, 4) },
+			"short start":          func() { MatMul(make([]float64, 16), short, long, long, 4, 4, 4) },
+			"row past end":         func() { GatherDots(short, long, []int{0, 4}, long[:4], 0) },
+			"negative row":         func() { GatherAxpy(short[:4], long, long, []int{-1}) },
+			"no target":            func() { LeastSquares(short, long[:4], long, long[:4], []int{0, 4}, 4, 1) },
+			"short data":           func() { LeastSquares(make([]float64, 4), long[:4], short, long[:4], []int{0}, 4, 1) },
+			"no room for the bias": func() { LeastSquares(short[:4], long[:5], long, long[:4], []int{0}, 4, 1) },
 		} {
 			func() {
 				defer func() {

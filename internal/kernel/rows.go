@@ -41,24 +41,31 @@ func gatherAxpyGo(grad, c, a []float64, rows []int) {
 	}
 }
 
-// LeastSquares is GatherDots, Residual and GatherAxpy in one pass. With the
-// errors e = a[r]·w + bias - y[r] for r in rows, which must not be empty, it
-// sets grad to scale times the sum of e*a[r], and returns the sums of e² and e.
-func LeastSquares(grad, a, y []float64, rows []int, w []float64, bias, scale float64) (squares, sum float64) {
-	return leastSquares(first(len(w), grad), first(len(y)*len(w), a), y, rows, w, bias, scale)
+// LeastSquares is GatherDots, Residual and GatherAxpy in one pass. Theta holds
+// width weights w and then, if it is longer, a bias. With the errors
+// e = a[r]·w + bias - y[r] for r in rows, which must not be empty, it returns
+// scale times the sum of e², and sets grad to half the gradient of that.
+func LeastSquares(grad, theta, a, y []float64, rows []int, width int, scale float64) float64 {
+	return leastSquares(grad, theta, a, y, rows, width, scale)
 }
 
-func leastSquaresGo(grad, a, y []float64, rows []int, w []float64, bias, scale float64) (squares, sum float64) {
-	clear(grad)
+func leastSquaresGo(grad, theta, a, y []float64, rows []int, width int, scale float64) float64 {
+	w, slope, a := first(width, theta), first(width, grad), first(len(y)*width, a)
+	var bias, squares, sum float64
+	if len(theta) > width {
+		bias = theta[width]
+	}
+	clear(slope)
 	for _, r := range rows {
-		e := bias - y[r]
-		row := a[r*len(w):]
-		e += dotGo(w, row)
-		axpyGo(grad, scale*e, row)
+		e := bias - y[r] + dotGo(w, a[r*width:])
+		axpyGo(slope, scale*e, a[r*width:])
 		squares += e * e
 		sum += e
 	}
-	return squares, sum
+	if len(theta) > width {
+		grad[width] = scale * sum
+	}
+	return scale * squares
 }
 
 // Prefetch asks for the given rows of a to be brought into the cache.

@@ -106,9 +106,14 @@ func gatherAxpy(grad, c, a []float64, rows []int)
 var _ = gatherAxpyGo // the assembly jumps to it
 
 //go:noescape
-func leastSquares(grad, a, y []float64, rows []int, w []float64, bias, scale float64) (squares, sum float64)
+func leastSquares(grad, theta, a, y []float64, rows []int, width int, scale float64) float64
 
 var _ = leastSquaresGo // the assembly jumps to it
+
+//go:noescape
+func digits(out []int, state uint64, n, perDraw int) uint64
+
+var _ = digitsGo // the assembly jumps to it
 
 //go:noescape
 func prefetch(a []float64, rows []int, width int)

@@ -4715,11 +4715,11 @@ avx2_loop2:
 	VXORPD Y2, Y2, Y2
 	VXORPD Y3, Y3, Y3
 	MOVQ   w_base+48(FP), R10
+	MOVQ   w_len+56(FP), R11
 	VXORPD Y4, Y4, Y4
 	VXORPD Y5, Y5, Y5
 	VXORPD Y6, Y6, Y6
 	VXORPD Y7, Y7, Y7
-	MOVQ   w_len+56(FP), R11
 	XORL   R12, R12
 	CMPQ   R11, $0x00000010
 	JLT    avx2_skip3
@@ -4815,10 +4815,10 @@ avx2_loop10:
 	ADDQ   DX, CX
 	VXORPD Y0, Y0, Y0
 	MOVQ   w_base+48(FP), DI
+	MOVQ   w_len+56(FP), R8
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
 	VXORPD Y3, Y3, Y3
-	MOVQ   w_len+56(FP), R8
 	XORL   R9, R9
 	CMPQ   R8, $0x00000010
 	JLT    avx2_skip11
@@ -4904,11 +4904,11 @@ avx512_loop2:
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
 	MOVQ   w_base+48(FP), R10
+	MOVQ   w_len+56(FP), R11
 	VXORPD Z4, Z4, Z4
 	VXORPD Z5, Z5, Z5
 	VXORPD Z6, Z6, Z6
 	VXORPD Z7, Z7, Z7
-	MOVQ   w_len+56(FP), R11
 	XORL   R12, R12
 	CMPQ   R11, $0x00000020
 	JLT    avx512_skip3
@@ -5013,10 +5013,10 @@ avx512_loop10:
 	ADDQ   DX, CX
 	VXORPD Z0, Z0, Z0
 	MOVQ   w_base+48(FP), DI
+	MOVQ   w_len+56(FP), R8
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
-	MOVQ   w_len+56(FP), R8
 	XORL   R9, R9
 	CMPQ   R8, $0x00000020
 	JLT    avx512_skip11
@@ -5117,11 +5117,11 @@ avx2_loop2:
 	VXORPD Y2, Y2, Y2
 	VXORPD Y3, Y3, Y3
 	MOVQ   w_base+72(FP), BX
+	MOVQ   w_len+80(FP), R10
 	VXORPD Y4, Y4, Y4
 	VXORPD Y5, Y5, Y5
 	VXORPD Y6, Y6, Y6
 	VXORPD Y7, Y7, Y7
-	MOVQ   w_len+80(FP), R10
 	XORL   R11, R11
 	CMPQ   R10, $0x00000010
 	JLT    avx2_skip3
@@ -5220,10 +5220,10 @@ avx2_loop10:
 	ADDQ   $0x08, CX
 	VXORPD Y0, Y0, Y0
 	MOVQ   w_base+72(FP), BX
+	MOVQ   w_len+80(FP), DI
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
 	VXORPD Y3, Y3, Y3
-	MOVQ   w_len+80(FP), DI
 	XORL   R8, R8
 	CMPQ   DI, $0x00000010
 	JLT    avx2_skip11
@@ -5313,11 +5313,11 @@ avx512_loop2:
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
 	MOVQ   w_base+72(FP), BX
+	MOVQ   w_len+80(FP), R10
 	VXORPD Z4, Z4, Z4
 	VXORPD Z5, Z5, Z5
 	VXORPD Z6, Z6, Z6
 	VXORPD Z7, Z7, Z7
-	MOVQ   w_len+80(FP), R10
 	XORL   R11, R11
 	CMPQ   R10, $0x00000020
 	JLT    avx512_skip3
@@ -5425,10 +5425,10 @@ avx512_loop10:
 	ADDQ   $0x08, CX
 	VXORPD Z0, Z0, Z0
 	MOVQ   w_base+72(FP), BX
+	MOVQ   w_len+80(FP), DI
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
-	MOVQ   w_len+80(FP), DI
 	XORL   R8, R8
 	CMPQ   DI, $0x00000020
 	JLT    avx512_skip11
@@ -5529,10 +5529,10 @@ avx2_loop2:
 	IMULQ        24(CX), R9
 	LEAQ         (BX)(R9*8), R9
 	ADDQ         $0x20, CX
-	MOVQ         grad_base+0(FP), BX
-	MOVQ         grad_len+8(FP), R10
+	MOVQ         grad_len+8(FP), BX
+	MOVQ         grad_base+0(FP), R10
 	XORL         R11, R11
-	CMPQ         R10, $0x00000010
+	CMPQ         BX, $0x00000010
 	JLT          avx2_skip3
 
 avx2_loop4:
@@ -5540,35 +5540,35 @@ avx2_loop4:
 	VFMADD231PD (DI)(R11*1), Y1, Y4
 	VFMADD231PD (R8)(R11*1), Y2, Y4
 	VFMADD231PD (R9)(R11*1), Y3, Y4
-	VADDPD      (BX)(R11*1), Y4, Y4
-	VMOVUPD     Y4, (BX)(R11*1)
+	VADDPD      (R10)(R11*1), Y4, Y4
+	VMOVUPD     Y4, (R10)(R11*1)
 	VMULPD      32(SI)(R11*1), Y0, Y4
 	VFMADD231PD 32(DI)(R11*1), Y1, Y4
 	VFMADD231PD 32(R8)(R11*1), Y2, Y4
 	VFMADD231PD 32(R9)(R11*1), Y3, Y4
-	VADDPD      32(BX)(R11*1), Y4, Y4
-	VMOVUPD     Y4, 32(BX)(R11*1)
+	VADDPD      32(R10)(R11*1), Y4, Y4
+	VMOVUPD     Y4, 32(R10)(R11*1)
 	VMULPD      64(SI)(R11*1), Y0, Y4
 	VFMADD231PD 64(DI)(R11*1), Y1, Y4
 	VFMADD231PD 64(R8)(R11*1), Y2, Y4
 	VFMADD231PD 64(R9)(R11*1), Y3, Y4
-	VADDPD      64(BX)(R11*1), Y4, Y4
-	VMOVUPD     Y4, 64(BX)(R11*1)
+	VADDPD      64(R10)(R11*1), Y4, Y4
+	VMOVUPD     Y4, 64(R10)(R11*1)
 	VMULPD      96(SI)(R11*1), Y0, Y4
 	VFMADD231PD 96(DI)(R11*1), Y1, Y4
 	VFMADD231PD 96(R8)(R11*1), Y2, Y4
 	VFMADD231PD 96(R9)(R11*1), Y3, Y4
-	VADDPD      96(BX)(R11*1), Y4, Y4
-	VMOVUPD     Y4, 96(BX)(R11*1)
+	VADDPD      96(R10)(R11*1), Y4, Y4
+	VMOVUPD     Y4, 96(R10)(R11*1)
 	ADDQ        $0x00000080, R11
-	SUBQ        $0x00000010, R10
-	CMPQ        R10, $0x00000010
+	SUBQ        $0x00000010, BX
+	CMPQ        BX, $0x00000010
 	JGE         avx2_loop4
 
 avx2_skip3:
-	TESTQ R10, R10
+	TESTQ BX, BX
 	JEQ   avx2_skip5
-	CMPQ  R10, $0x00000004
+	CMPQ  BX, $0x00000004
 	JLT   avx2_skip6
 
 avx2_loop7:
@@ -5576,19 +5576,19 @@ avx2_loop7:
 	VFMADD231PD (DI)(R11*1), Y1, Y4
 	VFMADD231PD (R8)(R11*1), Y2, Y4
 	VFMADD231PD (R9)(R11*1), Y3, Y4
-	VADDPD      (BX)(R11*1), Y4, Y4
-	VMOVUPD     Y4, (BX)(R11*1)
+	VADDPD      (R10)(R11*1), Y4, Y4
+	VMOVUPD     Y4, (R10)(R11*1)
 	ADDQ        $0x00000020, R11
-	SUBQ        $0x00000004, R10
-	CMPQ        R10, $0x00000004
+	SUBQ        $0x00000004, BX
+	CMPQ        BX, $0x00000004
 	JGE         avx2_loop7
 
 avx2_skip6:
-	TESTQ       R10, R10
+	TESTQ       BX, BX
 	JEQ         avx2_skip8
 	LEAQ        window<>+0(SB), R12
-	NEGQ        R10
-	VMOVUPD     64(R12)(R10*8), Y4
+	NEGQ        BX
+	VMOVUPD     64(R12)(BX*8), Y4
 	VMASKMOVPD  (SI)(R11*1), Y4, Y5
 	VMULPD      Y5, Y0, Y0
 	VMASKMOVPD  (DI)(R11*1), Y4, Y5
@@ -5597,9 +5597,9 @@ avx2_skip6:
 	VFMADD231PD Y1, Y2, Y0
 	VMASKMOVPD  (R9)(R11*1), Y4, Y1
 	VFMADD231PD Y1, Y3, Y0
-	VMASKMOVPD  (BX)(R11*1), Y4, Y1
+	VMASKMOVPD  (R10)(R11*1), Y4, Y1
 	VADDPD      Y1, Y0, Y0
-	VMASKMOVPD  Y0, Y4, (BX)(R11*1)
+	VMASKMOVPD  Y0, Y4, (R10)(R11*1)
 
 avx2_skip8:
 avx2_skip5:
@@ -5619,56 +5619,56 @@ avx2_loop10:
 	IMULQ        (CX), SI
 	LEAQ         (BX)(SI*8), SI
 	ADDQ         $0x08, CX
-	MOVQ         grad_base+0(FP), BX
-	MOVQ         grad_len+8(FP), DI
+	MOVQ         grad_len+8(FP), BX
+	MOVQ         grad_base+0(FP), DI
 	XORL         R8, R8
-	CMPQ         DI, $0x00000010
+	CMPQ         BX, $0x00000010
 	JLT          avx2_skip11
 
 avx2_loop12:
 	VMULPD  (SI)(R8*1), Y0, Y1
-	VADDPD  (BX)(R8*1), Y1, Y1
-	VMOVUPD Y1, (BX)(R8*1)
+	VADDPD  (DI)(R8*1), Y1, Y1
+	VMOVUPD Y1, (DI)(R8*1)
 	VMULPD  32(SI)(R8*1), Y0, Y1
-	VADDPD  32(BX)(R8*1), Y1, Y1
-	VMOVUPD Y1, 32(BX)(R8*1)
+	VADDPD  32(DI)(R8*1), Y1, Y1
+	VMOVUPD Y1, 32(DI)(R8*1)
 	VMULPD  64(SI)(R8*1), Y0, Y1
-	VADDPD  64(BX)(R8*1), Y1, Y1
-	VMOVUPD Y1, 64(BX)(R8*1)
+	VADDPD  64(DI)(R8*1), Y1, Y1
+	VMOVUPD Y1, 64(DI)(R8*1)
 	VMULPD  96(SI)(R8*1), Y0, Y1
-	VADDPD  96(BX)(R8*1), Y1, Y1
-	VMOVUPD Y1, 96(BX)(R8*1)
+	VADDPD  96(DI)(R8*1), Y1, Y1
+	VMOVUPD Y1, 96(DI)(R8*1)
 	ADDQ    $0x00000080, R8
-	SUBQ    $0x00000010, DI
-	CMPQ    DI, $0x00000010
+	SUBQ    $0x00000010, BX
+	CMPQ    BX, $0x00000010
 	JGE     avx2_loop12
 
 avx2_skip11:
-	TESTQ DI, DI
+	TESTQ BX, BX
 	JEQ   avx2_skip13
-	CMPQ  DI, $0x00000004
+	CMPQ  BX, $0x00000004
 	JLT   avx2_skip14
 
 avx2_loop15:
 	VMULPD  (SI)(R8*1), Y0, Y1
-	VADDPD  (BX)(R8*1), Y1, Y1
-	VMOVUPD Y1, (BX)(R8*1)
+	VADDPD  (DI)(R8*1), Y1, Y1
+	VMOVUPD Y1, (DI)(R8*1)
 	ADDQ    $0x00000020, R8
-	SUBQ    $0x00000004, DI
-	CMPQ    DI, $0x00000004
+	SUBQ    $0x00000004, BX
+	CMPQ    BX, $0x00000004
 	JGE     avx2_loop15
 
 avx2_skip14:
-	TESTQ      DI, DI
+	TESTQ      BX, BX
 	JEQ        avx2_skip16
 	LEAQ       window<>+0(SB), R9
-	NEGQ       DI
-	VMOVUPD    64(R9)(DI*8), Y1
+	NEGQ       BX
+	VMOVUPD    64(R9)(BX*8), Y1
 	VMASKMOVPD (SI)(R8*1), Y1, Y2
 	VMULPD     Y2, Y0, Y0
-	VMASKMOVPD (BX)(R8*1), Y1, Y2
+	VMASKMOVPD (DI)(R8*1), Y1, Y2
 	VADDPD     Y2, Y0, Y0
-	VMASKMOVPD Y0, Y1, (BX)(R8*1)
+	VMASKMOVPD Y0, Y1, (DI)(R8*1)
 
 avx2_skip16:
 avx2_skip13:
@@ -5707,10 +5707,10 @@ avx512_loop2:
 	IMULQ        24(CX), R9
 	LEAQ         (BX)(R9*8), R9
 	ADDQ         $0x20, CX
-	MOVQ         grad_base+0(FP), BX
-	MOVQ         grad_len+8(FP), R10
+	MOVQ         grad_len+8(FP), BX
+	MOVQ         grad_base+0(FP), R10
 	XORL         R11, R11
-	CMPQ         R10, $0x00000020
+	CMPQ         BX, $0x00000020
 	JLT          avx512_skip3
 
 avx512_loop4:
@@ -5718,35 +5718,35 @@ avx512_loop4:
 	VFMADD231PD (DI)(R11*1), Z1, Z4
 	VFMADD231PD (R8)(R11*1), Z2, Z4
 	VFMADD231PD (R9)(R11*1), Z3, Z4
-	VADDPD      (BX)(R11*1), Z4, Z4
-	VMOVUPD     Z4, (BX)(R11*1)
+	VADDPD      (R10)(R11*1), Z4, Z4
+	VMOVUPD     Z4, (R10)(R11*1)
 	VMULPD      64(SI)(R11*1), Z0, Z4
 	VFMADD231PD 64(DI)(R11*1), Z1, Z4
 	VFMADD231PD 64(R8)(R11*1), Z2, Z4
 	VFMADD231PD 64(R9)(R11*1), Z3, Z4
-	VADDPD      64(BX)(R11*1), Z4, Z4
-	VMOVUPD     Z4, 64(BX)(R11*1)
+	VADDPD      64(R10)(R11*1), Z4, Z4
+	VMOVUPD     Z4, 64(R10)(R11*1)
 	VMULPD      128(SI)(R11*1), Z0, Z4
 	VFMADD231PD 128(DI)(R11*1), Z1, Z4
 	VFMADD231PD 128(R8)(R11*1), Z2, Z4
 	VFMADD231PD 128(R9)(R11*1), Z3, Z4
-	VADDPD      128(BX)(R11*1), Z4, Z4
-	VMOVUPD     Z4, 128(BX)(R11*1)
+	VADDPD      128(R10)(R11*1), Z4, Z4
+	VMOVUPD     Z4, 128(R10)(R11*1)
 	VMULPD      192(SI)(R11*1), Z0, Z4
 	VFMADD231PD 192(DI)(R11*1), Z1, Z4
 	VFMADD231PD 192(R8)(R11*1), Z2, Z4
 	VFMADD231PD 192(R9)(R11*1), Z3, Z4
-	VADDPD      192(BX)(R11*1), Z4, Z4
-	VMOVUPD     Z4, 192(BX)(R11*1)
+	VADDPD      192(R10)(R11*1), Z4, Z4
+	VMOVUPD     Z4, 192(R10)(R11*1)
 	ADDQ        $0x00000100, R11
-	SUBQ        $0x00000020, R10
-	CMPQ        R10, $0x00000020
+	SUBQ        $0x00000020, BX
+	CMPQ        BX, $0x00000020
 	JGE         avx512_loop4
 
 avx512_skip3:
-	TESTQ R10, R10
+	TESTQ BX, BX
 	JEQ   avx512_skip5
-	CMPQ  R10, $0x00000008
+	CMPQ  BX, $0x00000008
 	JLT   avx512_skip6
 
 avx512_loop7:
@@ -5754,19 +5754,19 @@ avx512_loop7:
 	VFMADD231PD (DI)(R11*1), Z1, Z4
 	VFMADD231PD (R8)(R11*1), Z2, Z4
 	VFMADD231PD (R9)(R11*1), Z3, Z4
-	VADDPD      (BX)(R11*1), Z4, Z4
-	VMOVUPD     Z4, (BX)(R11*1)
+	VADDPD      (R10)(R11*1), Z4, Z4
+	VMOVUPD     Z4, (R10)(R11*1)
 	ADDQ        $0x00000040, R11
-	SUBQ        $0x00000008, R10
-	CMPQ        R10, $0x00000008
+	SUBQ        $0x00000008, BX
+	CMPQ        BX, $0x00000008
 	JGE         avx512_loop7
 
 avx512_skip6:
-	TESTQ       R10, R10
+	TESTQ       BX, BX
 	JEQ         avx512_skip8
 	LEAQ        window<>+0(SB), R12
-	NEGQ        R10
-	VMOVUPD     64(R12)(R10*8), Z4
+	NEGQ        BX
+	VMOVUPD     64(R12)(BX*8), Z4
 	VPMOVQ2M    Z4, K1
 	VMOVUPD.Z   (SI)(R11*1), K1, Z4
 	VMULPD      Z4, Z0, Z0
@@ -5776,9 +5776,9 @@ avx512_skip6:
 	VFMADD231PD Z1, Z2, Z0
 	VMOVUPD.Z   (R9)(R11*1), K1, Z1
 	VFMADD231PD Z1, Z3, Z0
-	VMOVUPD.Z   (BX)(R11*1), K1, Z1
+	VMOVUPD.Z   (R10)(R11*1), K1, Z1
 	VADDPD      Z1, Z0, Z0
-	VMOVUPD     Z0, K1, (BX)(R11*1)
+	VMOVUPD     Z0, K1, (R10)(R11*1)
 
 avx512_skip8:
 avx512_skip5:
@@ -5798,57 +5798,57 @@ avx512_loop10:
 	IMULQ        (CX), SI
 	LEAQ         (BX)(SI*8), SI
 	ADDQ         $0x08, CX
-	MOVQ         grad_base+0(FP), BX
-	MOVQ         grad_len+8(FP), DI
+	MOVQ         grad_len+8(FP), BX
+	MOVQ         grad_base+0(FP), DI
 	XORL         R8, R8
-	CMPQ         DI, $0x00000020
+	CMPQ         BX, $0x00000020
 	JLT          avx512_skip11
 
 avx512_loop12:
 	VMULPD  (SI)(R8*1), Z0, Z1
-	VADDPD  (BX)(R8*1), Z1, Z1
-	VMOVUPD Z1, (BX)(R8*1)
+	VADDPD  (DI)(R8*1), Z1, Z1
+	VMOVUPD Z1, (DI)(R8*1)
 	VMULPD  64(SI)(R8*1), Z0, Z1
-	VADDPD  64(BX)(R8*1), Z1, Z1
-	VMOVUPD Z1, 64(BX)(R8*1)
+	VADDPD  64(DI)(R8*1), Z1, Z1
+	VMOVUPD Z1, 64(DI)(R8*1)
 	VMULPD  128(SI)(R8*1), Z0, Z1
-	VADDPD  128(BX)(R8*1), Z1, Z1
-	VMOVUPD Z1, 128(BX)(R8*1)
+	VADDPD  128(DI)(R8*1), Z1, Z1
+	VMOVUPD Z1, 128(DI)(R8*1)
 	VMULPD  192(SI)(R8*1), Z0, Z1
-	VADDPD  192(BX)(R8*1), Z1, Z1
-	VMOVUPD Z1, 192(BX)(R8*1)
+	VADDPD  192(DI)(R8*1), Z1, Z1
+	VMOVUPD Z1, 192(DI)(R8*1)
 	ADDQ    $0x00000100, R8
-	SUBQ    $0x00000020, DI
-	CMPQ    DI, $0x00000020
+	SUBQ    $0x00000020, BX
+	CMPQ    BX, $0x00000020
 	JGE     avx512_loop12
 
 avx512_skip11:
-	TESTQ DI, DI
+	TESTQ BX, BX
 	JEQ   avx512_skip13
-	CMPQ  DI, $0x00000008
+	CMPQ  BX, $0x00000008
 	JLT   avx512_skip14
 
 avx512_loop15:
 	VMULPD  (SI)(R8*1), Z0, Z1
-	VADDPD  (BX)(R8*1), Z1, Z1
-	VMOVUPD Z1, (BX)(R8*1)
+	VADDPD  (DI)(R8*1), Z1, Z1
+	VMOVUPD Z1, (DI)(R8*1)
 	ADDQ    $0x00000040, R8
-	SUBQ    $0x00000008, DI
-	CMPQ    DI, $0x00000008
+	SUBQ    $0x00000008, BX
+	CMPQ    BX, $0x00000008
 	JGE     avx512_loop15
 
 avx512_skip14:
-	TESTQ     DI, DI
+	TESTQ     BX, BX
 	JEQ       avx512_skip16
 	LEAQ      window<>+0(SB), R9
-	NEGQ      DI
-	VMOVUPD   64(R9)(DI*8), Z1
+	NEGQ      BX
+	VMOVUPD   64(R9)(BX*8), Z1
 	VPMOVQ2M  Z1, K1
 	VMOVUPD.Z (SI)(R8*1), K1, Z1
 	VMULPD    Z1, Z0, Z0
-	VMOVUPD.Z (BX)(R8*1), K1, Z1
+	VMOVUPD.Z (DI)(R8*1), K1, Z1
 	VADDPD    Z1, Z0, Z0
-	VMOVUPD   Z0, K1, (BX)(R8*1)
+	VMOVUPD   Z0, K1, (DI)(R8*1)
 
 avx512_skip16:
 avx512_skip13:
@@ -5860,124 +5860,141 @@ avx512_skip9:
 	VZEROUPPER
 	RET
 
-// func leastSquares(grad []float64, a []float64, y []float64, rows []int, w []float64, bias float64, scale float64) (squares float64, sum float64)
+// func leastSquares(grad []float64, theta []float64, a []float64, y []float64, rows []int, width int, scale float64) float64
 // Requires: AVX, AVX512DQ, AVX512F, FMA3
-TEXT ·leastSquares(SB), NOSPLIT, $0-152
+TEXT ·leastSquares(SB), NOSPLIT, $0-144
 	CMPB ·level+0(SB), $0x01
 	JEQ  avx2
 	JHI  avx512
 	JMP  ·leastSquaresGo+0(SB)
 
 avx2:
-	MOVQ   rows_base+72(FP), AX
-	MOVQ   rows_len+80(FP), CX
-	MOVQ   y_base+48(FP), DX
+	MOVQ   rows_base+96(FP), AX
+	MOVQ   rows_len+104(FP), CX
+	MOVQ   y_base+72(FP), DX
+	MOVQ   width+120(FP), BX
+	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
-	VMOVSD bias+120(FP), X0
-	CMPQ   w_len+104(FP), $0x10
-	JLE    avx2_skip3
-	CMPQ   CX, $0x00000004
-	JLT    avx2_skip4
+	MOVQ   y_len+80(FP), SI
+	IMULQ  BX, SI
+	CMPQ   SI, a_len+56(FP)
+	JHI    avx2_bad1
+	CMPQ   BX, theta_len+32(FP)
+	JHI    avx2_bad1
+	CMPQ   BX, grad_len+8(FP)
+	JHI    avx2_bad1
+	CMPQ   BX, theta_len+32(FP)
+	JEQ    avx2_skip2
+	CMPQ   BX, grad_len+8(FP)
+	JEQ    avx2_bad1
+	MOVQ   theta_base+24(FP), SI
+	VMOVSD (SI)(BX*8), X0
 
-avx2_loop5:
-	MOVQ   a_base+24(FP), BX
-	MOVQ   (AX), SI
-	CMPQ   SI, y_len+56(FP)
-	JCC    avx2_out_of_range1
-	VSUBSD (DX)(SI*8), X0, X3
-	IMULQ  w_len+104(FP), SI
-	LEAQ   (BX)(SI*8), SI
-	MOVQ   8(AX), DI
-	CMPQ   DI, y_len+56(FP)
-	JCC    avx2_out_of_range1
-	VSUBSD (DX)(DI*8), X0, X4
-	IMULQ  w_len+104(FP), DI
-	LEAQ   (BX)(DI*8), DI
-	MOVQ   16(AX), R8
-	CMPQ   R8, y_len+56(FP)
-	JCC    avx2_out_of_range1
-	VSUBSD (DX)(R8*8), X0, X5
-	IMULQ  w_len+104(FP), R8
-	LEAQ   (BX)(R8*8), R8
-	MOVQ   24(AX), R9
-	CMPQ   R9, y_len+56(FP)
-	JCC    avx2_out_of_range1
-	VSUBSD (DX)(R9*8), X0, X6
-	IMULQ  w_len+104(FP), R9
-	LEAQ   (BX)(R9*8), R9
+avx2_skip2:
+	CMPQ BX, $0x10
+	JLE  avx2_skip4
+	CMPQ CX, $0x00000004
+	JLT  avx2_skip5
+
+avx2_loop6:
+	MOVQ   a_base+48(FP), SI
+	MOVQ   (AX), DI
+	CMPQ   DI, y_len+80(FP)
+	JCC    avx2_bad1
+	VSUBSD (DX)(DI*8), X0, X3
+	IMULQ  BX, DI
+	LEAQ   (SI)(DI*8), DI
+	MOVQ   8(AX), R8
+	CMPQ   R8, y_len+80(FP)
+	JCC    avx2_bad1
+	VSUBSD (DX)(R8*8), X0, X4
+	IMULQ  BX, R8
+	LEAQ   (SI)(R8*8), R8
+	MOVQ   16(AX), R9
+	CMPQ   R9, y_len+80(FP)
+	JCC    avx2_bad1
+	VSUBSD (DX)(R9*8), X0, X5
+	IMULQ  BX, R9
+	LEAQ   (SI)(R9*8), R9
+	MOVQ   24(AX), R10
+	CMPQ   R10, y_len+80(FP)
+	JCC    avx2_bad1
+	VSUBSD (DX)(R10*8), X0, X6
+	IMULQ  BX, R10
+	LEAQ   (SI)(R10*8), R10
 	ADDQ   $0x20, AX
-	MOVQ   w_base+96(FP), BX
+	MOVQ   theta_base+24(FP), SI
+	MOVQ   BX, R11
 	VXORPD Y7, Y7, Y7
 	VXORPD Y8, Y8, Y8
 	VXORPD Y9, Y9, Y9
 	VXORPD Y10, Y10, Y10
-	MOVQ   w_len+104(FP), R10
-	XORL   R11, R11
-	CMPQ   R10, $0x00000010
-	JLT    avx2_skip6
+	XORL   R12, R12
+	CMPQ   R11, $0x00000010
+	JLT    avx2_skip7
 
-avx2_loop7:
-	VMOVUPD     (BX)(R11*1), Y11
-	VFMADD231PD (SI)(R11*1), Y11, Y3
-	VFMADD231PD (DI)(R11*1), Y11, Y4
-	VFMADD231PD (R8)(R11*1), Y11, Y5
-	VFMADD231PD (R9)(R11*1), Y11, Y6
-	VMOVUPD     32(BX)(R11*1), Y11
-	VFMADD231PD 32(SI)(R11*1), Y11, Y7
-	VFMADD231PD 32(DI)(R11*1), Y11, Y8
-	VFMADD231PD 32(R8)(R11*1), Y11, Y9
-	VFMADD231PD 32(R9)(R11*1), Y11, Y10
-	VMOVUPD     64(BX)(R11*1), Y11
-	VFMADD231PD 64(SI)(R11*1), Y11, Y3
-	VFMADD231PD 64(DI)(R11*1), Y11, Y4
-	VFMADD231PD 64(R8)(R11*1), Y11, Y5
-	VFMADD231PD 64(R9)(R11*1), Y11, Y6
-	VMOVUPD     96(BX)(R11*1), Y11
-	VFMADD231PD 96(SI)(R11*1), Y11, Y7
-	VFMADD231PD 96(DI)(R11*1), Y11, Y8
-	VFMADD231PD 96(R8)(R11*1), Y11, Y9
-	VFMADD231PD 96(R9)(R11*1), Y11, Y10
-	ADDQ        $0x00000080, R11
-	SUBQ        $0x00000010, R10
-	CMPQ        R10, $0x00000010
-	JGE         avx2_loop7
+avx2_loop8:
+	VMOVUPD     (SI)(R12*1), Y11
+	VFMADD231PD (DI)(R12*1), Y11, Y3
+	VFMADD231PD (R8)(R12*1), Y11, Y4
+	VFMADD231PD (R9)(R12*1), Y11, Y5
+	VFMADD231PD (R10)(R12*1), Y11, Y6
+	VMOVUPD     32(SI)(R12*1), Y11
+	VFMADD231PD 32(DI)(R12*1), Y11, Y7
+	VFMADD231PD 32(R8)(R12*1), Y11, Y8
+	VFMADD231PD 32(R9)(R12*1), Y11, Y9
+	VFMADD231PD 32(R10)(R12*1), Y11, Y10
+	VMOVUPD     64(SI)(R12*1), Y11
+	VFMADD231PD 64(DI)(R12*1), Y11, Y3
+	VFMADD231PD 64(R8)(R12*1), Y11, Y4
+	VFMADD231PD 64(R9)(R12*1), Y11, Y5
+	VFMADD231PD 64(R10)(R12*1), Y11, Y6
+	VMOVUPD     96(SI)(R12*1), Y11
+	VFMADD231PD 96(DI)(R12*1), Y11, Y7
+	VFMADD231PD 96(R8)(R12*1), Y11, Y8
+	VFMADD231PD 96(R9)(R12*1), Y11, Y9
+	VFMADD231PD 96(R10)(R12*1), Y11, Y10
+	ADDQ        $0x00000080, R12
+	SUBQ        $0x00000010, R11
+	CMPQ        R11, $0x00000010
+	JGE         avx2_loop8
 
-avx2_skip6:
-	TESTQ R10, R10
-	JEQ   avx2_skip8
-	CMPQ  R10, $0x00000004
-	JLT   avx2_skip9
+avx2_skip7:
+	TESTQ R11, R11
+	JEQ   avx2_skip9
+	CMPQ  R11, $0x00000004
+	JLT   avx2_skip10
 
-avx2_loop10:
-	VMOVUPD     (BX)(R11*1), Y11
-	VFMADD231PD (SI)(R11*1), Y11, Y3
-	VFMADD231PD (DI)(R11*1), Y11, Y4
-	VFMADD231PD (R8)(R11*1), Y11, Y5
-	VFMADD231PD (R9)(R11*1), Y11, Y6
-	ADDQ        $0x00000020, R11
-	SUBQ        $0x00000004, R10
-	CMPQ        R10, $0x00000004
-	JGE         avx2_loop10
+avx2_loop11:
+	VMOVUPD     (SI)(R12*1), Y11
+	VFMADD231PD (DI)(R12*1), Y11, Y3
+	VFMADD231PD (R8)(R12*1), Y11, Y4
+	VFMADD231PD (R9)(R12*1), Y11, Y5
+	VFMADD231PD (R10)(R12*1), Y11, Y6
+	ADDQ        $0x00000020, R12
+	SUBQ        $0x00000004, R11
+	CMPQ        R11, $0x00000004
+	JGE         avx2_loop11
 
-avx2_skip9:
-	TESTQ       R10, R10
-	JEQ         avx2_skip11
-	LEAQ        window<>+0(SB), R12
-	NEGQ        R10
-	VMOVUPD     64(R12)(R10*8), Y11
-	VMASKMOVPD  (BX)(R11*1), Y11, Y12
-	VMASKMOVPD  (SI)(R11*1), Y11, Y13
+avx2_skip10:
+	TESTQ       R11, R11
+	JEQ         avx2_skip12
+	LEAQ        window<>+0(SB), R13
+	NEGQ        R11
+	VMOVUPD     64(R13)(R11*8), Y11
+	VMASKMOVPD  (SI)(R12*1), Y11, Y12
+	VMASKMOVPD  (DI)(R12*1), Y11, Y13
 	VFMADD231PD Y13, Y12, Y3
-	VMASKMOVPD  (DI)(R11*1), Y11, Y13
+	VMASKMOVPD  (R8)(R12*1), Y11, Y13
 	VFMADD231PD Y13, Y12, Y4
-	VMASKMOVPD  (R8)(R11*1), Y11, Y13
+	VMASKMOVPD  (R9)(R12*1), Y11, Y13
 	VFMADD231PD Y13, Y12, Y5
-	VMASKMOVPD  (R9)(R11*1), Y11, Y11
+	VMASKMOVPD  (R10)(R12*1), Y11, Y11
 	VFMADD231PD Y11, Y12, Y6
 
-avx2_skip11:
-avx2_skip8:
+avx2_skip12:
+avx2_skip9:
 	VADDPD       Y7, Y3, Y3
 	VADDPD       Y8, Y4, Y4
 	VADDPD       Y9, Y5, Y5
@@ -6005,219 +6022,219 @@ avx2_skip8:
 	VMULPD       Y7, Y4, Y4
 	VMULPD       Y7, Y5, Y5
 	VMULPD       Y7, Y6, Y6
-	CMPQ         CX, rows_len+80(FP)
-	JNE          avx2_skip13
-	MOVQ         grad_base+0(FP), BX
-	MOVQ         grad_len+8(FP), R10
-	XORL         R11, R11
-	CMPQ         R10, $0x00000010
-	JLT          avx2_skip14
+	CMPQ         CX, rows_len+104(FP)
+	JNE          avx2_skip14
+	MOVQ         BX, SI
+	MOVQ         grad_base+0(FP), R11
+	XORL         R12, R12
+	CMPQ         SI, $0x00000010
+	JLT          avx2_skip15
 
-avx2_loop15:
-	VMULPD      (SI)(R11*1), Y3, Y7
-	VFMADD231PD (DI)(R11*1), Y4, Y7
-	VFMADD231PD (R8)(R11*1), Y5, Y7
-	VFMADD231PD (R9)(R11*1), Y6, Y7
-	VMOVUPD     Y7, (BX)(R11*1)
-	VMULPD      32(SI)(R11*1), Y3, Y7
-	VFMADD231PD 32(DI)(R11*1), Y4, Y7
-	VFMADD231PD 32(R8)(R11*1), Y5, Y7
-	VFMADD231PD 32(R9)(R11*1), Y6, Y7
-	VMOVUPD     Y7, 32(BX)(R11*1)
-	VMULPD      64(SI)(R11*1), Y3, Y7
-	VFMADD231PD 64(DI)(R11*1), Y4, Y7
-	VFMADD231PD 64(R8)(R11*1), Y5, Y7
-	VFMADD231PD 64(R9)(R11*1), Y6, Y7
-	VMOVUPD     Y7, 64(BX)(R11*1)
-	VMULPD      96(SI)(R11*1), Y3, Y7
-	VFMADD231PD 96(DI)(R11*1), Y4, Y7
-	VFMADD231PD 96(R8)(R11*1), Y5, Y7
-	VFMADD231PD 96(R9)(R11*1), Y6, Y7
-	VMOVUPD     Y7, 96(BX)(R11*1)
-	ADDQ        $0x00000080, R11
-	SUBQ        $0x00000010, R10
-	CMPQ        R10, $0x00000010
-	JGE         avx2_loop15
+avx2_loop16:
+	VMULPD      (DI)(R12*1), Y3, Y7
+	VFMADD231PD (R8)(R12*1), Y4, Y7
+	VFMADD231PD (R9)(R12*1), Y5, Y7
+	VFMADD231PD (R10)(R12*1), Y6, Y7
+	VMOVUPD     Y7, (R11)(R12*1)
+	VMULPD      32(DI)(R12*1), Y3, Y7
+	VFMADD231PD 32(R8)(R12*1), Y4, Y7
+	VFMADD231PD 32(R9)(R12*1), Y5, Y7
+	VFMADD231PD 32(R10)(R12*1), Y6, Y7
+	VMOVUPD     Y7, 32(R11)(R12*1)
+	VMULPD      64(DI)(R12*1), Y3, Y7
+	VFMADD231PD 64(R8)(R12*1), Y4, Y7
+	VFMADD231PD 64(R9)(R12*1), Y5, Y7
+	VFMADD231PD 64(R10)(R12*1), Y6, Y7
+	VMOVUPD     Y7, 64(R11)(R12*1)
+	VMULPD      96(DI)(R12*1), Y3, Y7
+	VFMADD231PD 96(R8)(R12*1), Y4, Y7
+	VFMADD231PD 96(R9)(R12*1), Y5, Y7
+	VFMADD231PD 96(R10)(R12*1), Y6, Y7
+	VMOVUPD     Y7, 96(R11)(R12*1)
+	ADDQ        $0x00000080, R12
+	SUBQ        $0x00000010, SI
+	CMPQ        SI, $0x00000010
+	JGE         avx2_loop16
 
-avx2_skip14:
-	TESTQ R10, R10
-	JEQ   avx2_skip16
-	CMPQ  R10, $0x00000004
-	JLT   avx2_skip17
+avx2_skip15:
+	TESTQ SI, SI
+	JEQ   avx2_skip17
+	CMPQ  SI, $0x00000004
+	JLT   avx2_skip18
 
-avx2_loop18:
-	VMULPD      (SI)(R11*1), Y3, Y7
-	VFMADD231PD (DI)(R11*1), Y4, Y7
-	VFMADD231PD (R8)(R11*1), Y5, Y7
-	VFMADD231PD (R9)(R11*1), Y6, Y7
-	VMOVUPD     Y7, (BX)(R11*1)
-	ADDQ        $0x00000020, R11
-	SUBQ        $0x00000004, R10
-	CMPQ        R10, $0x00000004
-	JGE         avx2_loop18
+avx2_loop19:
+	VMULPD      (DI)(R12*1), Y3, Y7
+	VFMADD231PD (R8)(R12*1), Y4, Y7
+	VFMADD231PD (R9)(R12*1), Y5, Y7
+	VFMADD231PD (R10)(R12*1), Y6, Y7
+	VMOVUPD     Y7, (R11)(R12*1)
+	ADDQ        $0x00000020, R12
+	SUBQ        $0x00000004, SI
+	CMPQ        SI, $0x00000004
+	JGE         avx2_loop19
 
-avx2_skip17:
-	TESTQ       R10, R10
-	JEQ         avx2_skip19
-	LEAQ        window<>+0(SB), R12
-	NEGQ        R10
-	VMOVUPD     64(R12)(R10*8), Y7
-	VMASKMOVPD  (SI)(R11*1), Y7, Y8
+avx2_skip18:
+	TESTQ       SI, SI
+	JEQ         avx2_skip20
+	LEAQ        window<>+0(SB), R13
+	NEGQ        SI
+	VMOVUPD     64(R13)(SI*8), Y7
+	VMASKMOVPD  (DI)(R12*1), Y7, Y8
 	VMULPD      Y8, Y3, Y3
-	VMASKMOVPD  (DI)(R11*1), Y7, Y8
+	VMASKMOVPD  (R8)(R12*1), Y7, Y8
 	VFMADD231PD Y8, Y4, Y3
-	VMASKMOVPD  (R8)(R11*1), Y7, Y4
+	VMASKMOVPD  (R9)(R12*1), Y7, Y4
 	VFMADD231PD Y4, Y5, Y3
-	VMASKMOVPD  (R9)(R11*1), Y7, Y4
+	VMASKMOVPD  (R10)(R12*1), Y7, Y4
 	VFMADD231PD Y4, Y6, Y3
-	VMASKMOVPD  Y3, Y7, (BX)(R11*1)
-
-avx2_skip19:
-avx2_skip16:
-	JMP avx2_done12
-
-avx2_skip13:
-	MOVQ grad_base+0(FP), BX
-	MOVQ grad_len+8(FP), R10
-	XORL R11, R11
-	CMPQ R10, $0x00000010
-	JLT  avx2_skip20
-
-avx2_loop21:
-	VMULPD      (SI)(R11*1), Y3, Y7
-	VFMADD231PD (DI)(R11*1), Y4, Y7
-	VFMADD231PD (R8)(R11*1), Y5, Y7
-	VFMADD231PD (R9)(R11*1), Y6, Y7
-	VADDPD      (BX)(R11*1), Y7, Y7
-	VMOVUPD     Y7, (BX)(R11*1)
-	VMULPD      32(SI)(R11*1), Y3, Y7
-	VFMADD231PD 32(DI)(R11*1), Y4, Y7
-	VFMADD231PD 32(R8)(R11*1), Y5, Y7
-	VFMADD231PD 32(R9)(R11*1), Y6, Y7
-	VADDPD      32(BX)(R11*1), Y7, Y7
-	VMOVUPD     Y7, 32(BX)(R11*1)
-	VMULPD      64(SI)(R11*1), Y3, Y7
-	VFMADD231PD 64(DI)(R11*1), Y4, Y7
-	VFMADD231PD 64(R8)(R11*1), Y5, Y7
-	VFMADD231PD 64(R9)(R11*1), Y6, Y7
-	VADDPD      64(BX)(R11*1), Y7, Y7
-	VMOVUPD     Y7, 64(BX)(R11*1)
-	VMULPD      96(SI)(R11*1), Y3, Y7
-	VFMADD231PD 96(DI)(R11*1), Y4, Y7
-	VFMADD231PD 96(R8)(R11*1), Y5, Y7
-	VFMADD231PD 96(R9)(R11*1), Y6, Y7
-	VADDPD      96(BX)(R11*1), Y7, Y7
-	VMOVUPD     Y7, 96(BX)(R11*1)
-	ADDQ        $0x00000080, R11
-	SUBQ        $0x00000010, R10
-	CMPQ        R10, $0x00000010
-	JGE         avx2_loop21
+	VMASKMOVPD  Y3, Y7, (R11)(R12*1)
 
 avx2_skip20:
-	TESTQ R10, R10
-	JEQ   avx2_skip22
-	CMPQ  R10, $0x00000004
-	JLT   avx2_skip23
+avx2_skip17:
+	JMP avx2_done13
 
-avx2_loop24:
-	VMULPD      (SI)(R11*1), Y3, Y7
-	VFMADD231PD (DI)(R11*1), Y4, Y7
-	VFMADD231PD (R8)(R11*1), Y5, Y7
-	VFMADD231PD (R9)(R11*1), Y6, Y7
-	VADDPD      (BX)(R11*1), Y7, Y7
-	VMOVUPD     Y7, (BX)(R11*1)
-	ADDQ        $0x00000020, R11
-	SUBQ        $0x00000004, R10
-	CMPQ        R10, $0x00000004
-	JGE         avx2_loop24
+avx2_skip14:
+	MOVQ BX, SI
+	MOVQ grad_base+0(FP), R11
+	XORL R12, R12
+	CMPQ SI, $0x00000010
+	JLT  avx2_skip21
 
-avx2_skip23:
-	TESTQ       R10, R10
-	JEQ         avx2_skip25
-	LEAQ        window<>+0(SB), R12
-	NEGQ        R10
-	VMOVUPD     64(R12)(R10*8), Y7
-	VMASKMOVPD  (SI)(R11*1), Y7, Y8
+avx2_loop22:
+	VMULPD      (DI)(R12*1), Y3, Y7
+	VFMADD231PD (R8)(R12*1), Y4, Y7
+	VFMADD231PD (R9)(R12*1), Y5, Y7
+	VFMADD231PD (R10)(R12*1), Y6, Y7
+	VADDPD      (R11)(R12*1), Y7, Y7
+	VMOVUPD     Y7, (R11)(R12*1)
+	VMULPD      32(DI)(R12*1), Y3, Y7
+	VFMADD231PD 32(R8)(R12*1), Y4, Y7
+	VFMADD231PD 32(R9)(R12*1), Y5, Y7
+	VFMADD231PD 32(R10)(R12*1), Y6, Y7
+	VADDPD      32(R11)(R12*1), Y7, Y7
+	VMOVUPD     Y7, 32(R11)(R12*1)
+	VMULPD      64(DI)(R12*1), Y3, Y7
+	VFMADD231PD 64(R8)(R12*1), Y4, Y7
+	VFMADD231PD 64(R9)(R12*1), Y5, Y7
+	VFMADD231PD 64(R10)(R12*1), Y6, Y7
+	VADDPD      64(R11)(R12*1), Y7, Y7
+	VMOVUPD     Y7, 64(R11)(R12*1)
+	VMULPD      96(DI)(R12*1), Y3, Y7
+	VFMADD231PD 96(R8)(R12*1), Y4, Y7
+	VFMADD231PD 96(R9)(R12*1), Y5, Y7
+	VFMADD231PD 96(R10)(R12*1), Y6, Y7
+	VADDPD      96(R11)(R12*1), Y7, Y7
+	VMOVUPD     Y7, 96(R11)(R12*1)
+	ADDQ        $0x00000080, R12
+	SUBQ        $0x00000010, SI
+	CMPQ        SI, $0x00000010
+	JGE         avx2_loop22
+
+avx2_skip21:
+	TESTQ SI, SI
+	JEQ   avx2_skip23
+	CMPQ  SI, $0x00000004
+	JLT   avx2_skip24
+
+avx2_loop25:
+	VMULPD      (DI)(R12*1), Y3, Y7
+	VFMADD231PD (R8)(R12*1), Y4, Y7
+	VFMADD231PD (R9)(R12*1), Y5, Y7
+	VFMADD231PD (R10)(R12*1), Y6, Y7
+	VADDPD      (R11)(R12*1), Y7, Y7
+	VMOVUPD     Y7, (R11)(R12*1)
+	ADDQ        $0x00000020, R12
+	SUBQ        $0x00000004, SI
+	CMPQ        SI, $0x00000004
+	JGE         avx2_loop25
+
+avx2_skip24:
+	TESTQ       SI, SI
+	JEQ         avx2_skip26
+	LEAQ        window<>+0(SB), R13
+	NEGQ        SI
+	VMOVUPD     64(R13)(SI*8), Y7
+	VMASKMOVPD  (DI)(R12*1), Y7, Y8
 	VMULPD      Y8, Y3, Y3
-	VMASKMOVPD  (DI)(R11*1), Y7, Y8
+	VMASKMOVPD  (R8)(R12*1), Y7, Y8
 	VFMADD231PD Y8, Y4, Y3
-	VMASKMOVPD  (R8)(R11*1), Y7, Y4
+	VMASKMOVPD  (R9)(R12*1), Y7, Y4
 	VFMADD231PD Y4, Y5, Y3
-	VMASKMOVPD  (R9)(R11*1), Y7, Y4
+	VMASKMOVPD  (R10)(R12*1), Y7, Y4
 	VFMADD231PD Y4, Y6, Y3
-	VMASKMOVPD  (BX)(R11*1), Y7, Y4
+	VMASKMOVPD  (R11)(R12*1), Y7, Y4
 	VADDPD      Y4, Y3, Y3
-	VMASKMOVPD  Y3, Y7, (BX)(R11*1)
+	VMASKMOVPD  Y3, Y7, (R11)(R12*1)
 
-avx2_skip25:
-avx2_skip22:
-avx2_done12:
+avx2_skip26:
+avx2_skip23:
+avx2_done13:
 	SUBQ $0x00000004, CX
 	CMPQ CX, $0x00000004
-	JGE  avx2_loop5
+	JGE  avx2_loop6
 
-avx2_skip4:
+avx2_skip5:
 	CMPQ CX, $0x00000001
-	JLT  avx2_skip26
+	JLT  avx2_skip27
 
-avx2_loop27:
-	MOVQ   a_base+24(FP), BX
-	MOVQ   (AX), SI
-	CMPQ   SI, y_len+56(FP)
-	JCC    avx2_out_of_range1
-	VSUBSD (DX)(SI*8), X0, X3
-	IMULQ  w_len+104(FP), SI
-	LEAQ   (BX)(SI*8), SI
+avx2_loop28:
+	MOVQ   a_base+48(FP), SI
+	MOVQ   (AX), DI
+	CMPQ   DI, y_len+80(FP)
+	JCC    avx2_bad1
+	VSUBSD (DX)(DI*8), X0, X3
+	IMULQ  BX, DI
+	LEAQ   (SI)(DI*8), DI
 	ADDQ   $0x08, AX
-	MOVQ   w_base+96(FP), BX
+	MOVQ   theta_base+24(FP), SI
+	MOVQ   BX, R8
 	VXORPD Y4, Y4, Y4
 	VXORPD Y5, Y5, Y5
 	VXORPD Y6, Y6, Y6
-	MOVQ   w_len+104(FP), DI
-	XORL   R8, R8
-	CMPQ   DI, $0x00000010
-	JLT    avx2_skip28
+	XORL   R9, R9
+	CMPQ   R8, $0x00000010
+	JLT    avx2_skip29
 
-avx2_loop29:
-	VMOVUPD     (BX)(R8*1), Y7
-	VFMADD231PD (SI)(R8*1), Y7, Y3
-	VMOVUPD     32(BX)(R8*1), Y7
-	VFMADD231PD 32(SI)(R8*1), Y7, Y4
-	VMOVUPD     64(BX)(R8*1), Y7
-	VFMADD231PD 64(SI)(R8*1), Y7, Y5
-	VMOVUPD     96(BX)(R8*1), Y7
-	VFMADD231PD 96(SI)(R8*1), Y7, Y6
-	ADDQ        $0x00000080, R8
-	SUBQ        $0x00000010, DI
-	CMPQ        DI, $0x00000010
-	JGE         avx2_loop29
+avx2_loop30:
+	VMOVUPD     (SI)(R9*1), Y7
+	VFMADD231PD (DI)(R9*1), Y7, Y3
+	VMOVUPD     32(SI)(R9*1), Y7
+	VFMADD231PD 32(DI)(R9*1), Y7, Y4
+	VMOVUPD     64(SI)(R9*1), Y7
+	VFMADD231PD 64(DI)(R9*1), Y7, Y5
+	VMOVUPD     96(SI)(R9*1), Y7
+	VFMADD231PD 96(DI)(R9*1), Y7, Y6
+	ADDQ        $0x00000080, R9
+	SUBQ        $0x00000010, R8
+	CMPQ        R8, $0x00000010
+	JGE         avx2_loop30
 
-avx2_skip28:
-	TESTQ DI, DI
-	JEQ   avx2_skip30
-	CMPQ  DI, $0x00000004
-	JLT   avx2_skip31
+avx2_skip29:
+	TESTQ R8, R8
+	JEQ   avx2_skip31
+	CMPQ  R8, $0x00000004
+	JLT   avx2_skip32
 
-avx2_loop32:
-	VMOVUPD     (BX)(R8*1), Y7
-	VFMADD231PD (SI)(R8*1), Y7, Y3
-	ADDQ        $0x00000020, R8
-	SUBQ        $0x00000004, DI
-	CMPQ        DI, $0x00000004
-	JGE         avx2_loop32
+avx2_loop33:
+	VMOVUPD     (SI)(R9*1), Y7
+	VFMADD231PD (DI)(R9*1), Y7, Y3
+	ADDQ        $0x00000020, R9
+	SUBQ        $0x00000004, R8
+	CMPQ        R8, $0x00000004
+	JGE         avx2_loop33
 
-avx2_skip31:
-	TESTQ       DI, DI
-	JEQ         avx2_skip33
-	LEAQ        window<>+0(SB), R9
-	NEGQ        DI
-	VMOVUPD     64(R9)(DI*8), Y7
-	VMASKMOVPD  (BX)(R8*1), Y7, Y8
-	VMASKMOVPD  (SI)(R8*1), Y7, Y7
+avx2_skip32:
+	TESTQ       R8, R8
+	JEQ         avx2_skip34
+	LEAQ        window<>+0(SB), R10
+	NEGQ        R8
+	VMOVUPD     64(R10)(R8*8), Y7
+	VMASKMOVPD  (SI)(R9*1), Y7, Y8
+	VMASKMOVPD  (DI)(R9*1), Y7, Y7
 	VFMADD231PD Y7, Y8, Y3
 
-avx2_skip33:
-avx2_skip30:
+avx2_skip34:
+avx2_skip31:
 	VADDPD       Y5, Y3, Y3
 	VADDPD       Y6, Y4, Y4
 	VADDPD       Y4, Y3, Y3
@@ -6232,155 +6249,156 @@ avx2_skip30:
 	VADDPD       Y5, Y2, Y2
 	VBROADCASTSD scale+128(FP), Y4
 	VMULPD       Y4, Y3, Y3
-	CMPQ         CX, rows_len+80(FP)
-	JNE          avx2_skip35
-	MOVQ         grad_base+0(FP), BX
-	MOVQ         grad_len+8(FP), DI
-	XORL         R8, R8
-	CMPQ         DI, $0x00000010
-	JLT          avx2_skip36
+	CMPQ         CX, rows_len+104(FP)
+	JNE          avx2_skip36
+	MOVQ         BX, SI
+	MOVQ         grad_base+0(FP), R8
+	XORL         R9, R9
+	CMPQ         SI, $0x00000010
+	JLT          avx2_skip37
 
-avx2_loop37:
-	VMULPD  (SI)(R8*1), Y3, Y4
-	VMOVUPD Y4, (BX)(R8*1)
-	VMULPD  32(SI)(R8*1), Y3, Y4
-	VMOVUPD Y4, 32(BX)(R8*1)
-	VMULPD  64(SI)(R8*1), Y3, Y4
-	VMOVUPD Y4, 64(BX)(R8*1)
-	VMULPD  96(SI)(R8*1), Y3, Y4
-	VMOVUPD Y4, 96(BX)(R8*1)
-	ADDQ    $0x00000080, R8
-	SUBQ    $0x00000010, DI
-	CMPQ    DI, $0x00000010
-	JGE     avx2_loop37
+avx2_loop38:
+	VMULPD  (DI)(R9*1), Y3, Y4
+	VMOVUPD Y4, (R8)(R9*1)
+	VMULPD  32(DI)(R9*1), Y3, Y4
+	VMOVUPD Y4, 32(R8)(R9*1)
+	VMULPD  64(DI)(R9*1), Y3, Y4
+	VMOVUPD Y4, 64(R8)(R9*1)
+	VMULPD  96(DI)(R9*1), Y3, Y4
+	VMOVUPD Y4, 96(R8)(R9*1)
+	ADDQ    $0x00000080, R9
+	SUBQ    $0x00000010, SI
+	CMPQ    SI, $0x00000010
+	JGE     avx2_loop38
 
-avx2_skip36:
-	TESTQ DI, DI
-	JEQ   avx2_skip38
-	CMPQ  DI, $0x00000004
-	JLT   avx2_skip39
+avx2_skip37:
+	TESTQ SI, SI
+	JEQ   avx2_skip39
+	CMPQ  SI, $0x00000004
+	JLT   avx2_skip40
 
-avx2_loop40:
-	VMULPD  (SI)(R8*1), Y3, Y4
-	VMOVUPD Y4, (BX)(R8*1)
-	ADDQ    $0x00000020, R8
-	SUBQ    $0x00000004, DI
-	CMPQ    DI, $0x00000004
-	JGE     avx2_loop40
+avx2_loop41:
+	VMULPD  (DI)(R9*1), Y3, Y4
+	VMOVUPD Y4, (R8)(R9*1)
+	ADDQ    $0x00000020, R9
+	SUBQ    $0x00000004, SI
+	CMPQ    SI, $0x00000004
+	JGE     avx2_loop41
 
-avx2_skip39:
-	TESTQ      DI, DI
-	JEQ        avx2_skip41
-	LEAQ       window<>+0(SB), R9
-	NEGQ       DI
-	VMOVUPD    64(R9)(DI*8), Y4
-	VMASKMOVPD (SI)(R8*1), Y4, Y5
+avx2_skip40:
+	TESTQ      SI, SI
+	JEQ        avx2_skip42
+	LEAQ       window<>+0(SB), R10
+	NEGQ       SI
+	VMOVUPD    64(R10)(SI*8), Y4
+	VMASKMOVPD (DI)(R9*1), Y4, Y5
 	VMULPD     Y5, Y3, Y3
-	VMASKMOVPD Y3, Y4, (BX)(R8*1)
-
-avx2_skip41:
-avx2_skip38:
-	JMP avx2_done34
-
-avx2_skip35:
-	MOVQ grad_base+0(FP), BX
-	MOVQ grad_len+8(FP), DI
-	XORL R8, R8
-	CMPQ DI, $0x00000010
-	JLT  avx2_skip42
-
-avx2_loop43:
-	VMULPD  (SI)(R8*1), Y3, Y4
-	VADDPD  (BX)(R8*1), Y4, Y4
-	VMOVUPD Y4, (BX)(R8*1)
-	VMULPD  32(SI)(R8*1), Y3, Y4
-	VADDPD  32(BX)(R8*1), Y4, Y4
-	VMOVUPD Y4, 32(BX)(R8*1)
-	VMULPD  64(SI)(R8*1), Y3, Y4
-	VADDPD  64(BX)(R8*1), Y4, Y4
-	VMOVUPD Y4, 64(BX)(R8*1)
-	VMULPD  96(SI)(R8*1), Y3, Y4
-	VADDPD  96(BX)(R8*1), Y4, Y4
-	VMOVUPD Y4, 96(BX)(R8*1)
-	ADDQ    $0x00000080, R8
-	SUBQ    $0x00000010, DI
-	CMPQ    DI, $0x00000010
-	JGE     avx2_loop43
+	VMASKMOVPD Y3, Y4, (R8)(R9*1)
 
 avx2_skip42:
-	TESTQ DI, DI
-	JEQ   avx2_skip44
-	CMPQ  DI, $0x00000004
-	JLT   avx2_skip45
+avx2_skip39:
+	JMP avx2_done35
 
-avx2_loop46:
-	VMULPD  (SI)(R8*1), Y3, Y4
-	VADDPD  (BX)(R8*1), Y4, Y4
-	VMOVUPD Y4, (BX)(R8*1)
-	ADDQ    $0x00000020, R8
-	SUBQ    $0x00000004, DI
-	CMPQ    DI, $0x00000004
-	JGE     avx2_loop46
+avx2_skip36:
+	MOVQ BX, SI
+	MOVQ grad_base+0(FP), R8
+	XORL R9, R9
+	CMPQ SI, $0x00000010
+	JLT  avx2_skip43
 
-avx2_skip45:
-	TESTQ      DI, DI
-	JEQ        avx2_skip47
-	LEAQ       window<>+0(SB), R9
-	NEGQ       DI
-	VMOVUPD    64(R9)(DI*8), Y4
-	VMASKMOVPD (SI)(R8*1), Y4, Y5
+avx2_loop44:
+	VMULPD  (DI)(R9*1), Y3, Y4
+	VADDPD  (R8)(R9*1), Y4, Y4
+	VMOVUPD Y4, (R8)(R9*1)
+	VMULPD  32(DI)(R9*1), Y3, Y4
+	VADDPD  32(R8)(R9*1), Y4, Y4
+	VMOVUPD Y4, 32(R8)(R9*1)
+	VMULPD  64(DI)(R9*1), Y3, Y4
+	VADDPD  64(R8)(R9*1), Y4, Y4
+	VMOVUPD Y4, 64(R8)(R9*1)
+	VMULPD  96(DI)(R9*1), Y3, Y4
+	VADDPD  96(R8)(R9*1), Y4, Y4
+	VMOVUPD Y4, 96(R8)(R9*1)
+	ADDQ    $0x00000080, R9
+	SUBQ    $0x00000010, SI
+	CMPQ    SI, $0x00000010
+	JGE     avx2_loop44
+
+avx2_skip43:
+	TESTQ SI, SI
+	JEQ   avx2_skip45
+	CMPQ  SI, $0x00000004
+	JLT   avx2_skip46
+
+avx2_loop47:
+	VMULPD  (DI)(R9*1), Y3, Y4
+	VADDPD  (R8)(R9*1), Y4, Y4
+	VMOVUPD Y4, (R8)(R9*1)
+	ADDQ    $0x00000020, R9
+	SUBQ    $0x00000004, SI
+	CMPQ    SI, $0x00000004
+	JGE     avx2_loop47
+
+avx2_skip46:
+	TESTQ      SI, SI
+	JEQ        avx2_skip48
+	LEAQ       window<>+0(SB), R10
+	NEGQ       SI
+	VMOVUPD    64(R10)(SI*8), Y4
+	VMASKMOVPD (DI)(R9*1), Y4, Y5
 	VMULPD     Y5, Y3, Y3
-	VMASKMOVPD (BX)(R8*1), Y4, Y5
+	VMASKMOVPD (R8)(R9*1), Y4, Y5
 	VADDPD     Y5, Y3, Y3
-	VMASKMOVPD Y3, Y4, (BX)(R8*1)
+	VMASKMOVPD Y3, Y4, (R8)(R9*1)
 
-avx2_skip47:
-avx2_skip44:
-avx2_done34:
+avx2_skip48:
+avx2_skip45:
+avx2_done35:
 	SUBQ $0x00000001, CX
 	CMPQ CX, $0x00000001
-	JGE  avx2_loop27
+	JGE  avx2_loop28
 
-avx2_skip26:
-	JMP avx2_done2
+avx2_skip27:
+	JMP avx2_done3
 
-avx2_skip3:
-	JNE     avx2_skip48
-	MOVQ    w_base+96(FP), BX
-	MOVQ    a_base+24(FP), SI
-	VMOVUPD (BX), Y3
+avx2_skip4:
+	CMPQ    BX, $0x10
+	JNE     avx2_skip49
+	MOVQ    theta_base+24(FP), SI
+	MOVQ    a_base+48(FP), DI
+	VMOVUPD (SI), Y3
 	VXORPD  Y4, Y4, Y4
-	VMOVUPD 32(BX), Y5
+	VMOVUPD 32(SI), Y5
 	VXORPD  Y6, Y6, Y6
-	VMOVUPD 64(BX), Y7
+	VMOVUPD 64(SI), Y7
 	VXORPD  Y8, Y8, Y8
-	VMOVUPD 96(BX), Y9
+	VMOVUPD 96(SI), Y9
 	VXORPD  Y10, Y10, Y10
 	CMPQ    CX, $0x00000002
-	JLT     avx2_skip49
+	JLT     avx2_skip50
 
-avx2_loop50:
-	MOVQ        (AX), BX
-	CMPQ        BX, y_len+56(FP)
-	JCC         avx2_out_of_range1
-	VSUBSD      (DX)(BX*8), X0, X11
-	IMULQ       w_len+104(FP), BX
-	LEAQ        (SI)(BX*8), BX
-	MOVQ        8(AX), DI
-	CMPQ        DI, y_len+56(FP)
-	JCC         avx2_out_of_range1
-	VSUBSD      (DX)(DI*8), X0, X12
-	IMULQ       w_len+104(FP), DI
-	LEAQ        (SI)(DI*8), DI
+avx2_loop51:
+	MOVQ        (AX), SI
+	CMPQ        SI, y_len+80(FP)
+	JCC         avx2_bad1
+	VSUBSD      (DX)(SI*8), X0, X11
+	IMULQ       BX, SI
+	LEAQ        (DI)(SI*8), SI
+	MOVQ        8(AX), R8
+	CMPQ        R8, y_len+80(FP)
+	JCC         avx2_bad1
+	VSUBSD      (DX)(R8*8), X0, X12
+	IMULQ       BX, R8
+	LEAQ        (DI)(R8*8), R8
 	ADDQ        $0x10, AX
-	VFMADD231PD (BX), Y3, Y11
-	VFMADD231PD (DI), Y3, Y12
-	VFMADD231PD 32(BX), Y5, Y11
-	VFMADD231PD 32(DI), Y5, Y12
-	VFMADD231PD 64(BX), Y7, Y11
-	VFMADD231PD 64(DI), Y7, Y12
-	VFMADD231PD 96(BX), Y9, Y11
-	VFMADD231PD 96(DI), Y9, Y12
+	VFMADD231PD (SI), Y3, Y11
+	VFMADD231PD (R8), Y3, Y12
+	VFMADD231PD 32(SI), Y5, Y11
+	VFMADD231PD 32(R8), Y5, Y12
+	VFMADD231PD 64(SI), Y7, Y11
+	VFMADD231PD 64(R8), Y7, Y12
+	VFMADD231PD 96(SI), Y9, Y11
+	VFMADD231PD 96(R8), Y9, Y12
 	VUNPCKLPD   Y12, Y11, Y13
 	VUNPCKHPD   Y12, Y11, Y11
 	VADDPD      Y11, Y13, Y13
@@ -6390,34 +6408,34 @@ avx2_loop50:
 	VPERMILPD   $0x0f, Y13, Y12
 	VFMADD231PD Y13, Y13, Y1
 	VADDPD      Y13, Y2, Y2
-	VFMADD231PD (BX), Y11, Y4
-	VFMADD231PD 32(BX), Y11, Y6
-	VFMADD231PD 64(BX), Y11, Y8
-	VFMADD231PD 96(BX), Y11, Y10
-	VFMADD231PD (DI), Y12, Y4
-	VFMADD231PD 32(DI), Y12, Y6
-	VFMADD231PD 64(DI), Y12, Y8
-	VFMADD231PD 96(DI), Y12, Y10
+	VFMADD231PD (SI), Y11, Y4
+	VFMADD231PD 32(SI), Y11, Y6
+	VFMADD231PD 64(SI), Y11, Y8
+	VFMADD231PD 96(SI), Y11, Y10
+	VFMADD231PD (R8), Y12, Y4
+	VFMADD231PD 32(R8), Y12, Y6
+	VFMADD231PD 64(R8), Y12, Y8
+	VFMADD231PD 96(R8), Y12, Y10
 	SUBQ        $0x00000002, CX
 	CMPQ        CX, $0x00000002
-	JGE         avx2_loop50
+	JGE         avx2_loop51
 
-avx2_skip49:
+avx2_skip50:
 	CMPQ CX, $0x00000001
-	JLT  avx2_skip51
+	JLT  avx2_skip52
 
-avx2_loop52:
-	MOVQ        (AX), BX
-	CMPQ        BX, y_len+56(FP)
-	JCC         avx2_out_of_range1
-	VSUBSD      (DX)(BX*8), X0, X11
-	IMULQ       w_len+104(FP), BX
-	LEAQ        (SI)(BX*8), BX
+avx2_loop53:
+	MOVQ        (AX), SI
+	CMPQ        SI, y_len+80(FP)
+	JCC         avx2_bad1
+	VSUBSD      (DX)(SI*8), X0, X11
+	IMULQ       BX, SI
+	LEAQ        (DI)(SI*8), SI
 	ADDQ        $0x08, AX
-	VFMADD231PD (BX), Y3, Y11
-	VFMADD231PD 32(BX), Y5, Y11
-	VFMADD231PD 64(BX), Y7, Y11
-	VFMADD231PD 96(BX), Y9, Y11
+	VFMADD231PD (SI), Y3, Y11
+	VFMADD231PD 32(SI), Y5, Y11
+	VFMADD231PD 64(SI), Y7, Y11
+	VFMADD231PD 96(SI), Y9, Y11
 	VXORPD      Y12, Y12, Y12
 	VUNPCKLPD   Y12, Y11, Y13
 	VUNPCKHPD   Y12, Y11, Y11
@@ -6427,15 +6445,15 @@ avx2_loop52:
 	VPERMILPD   $0x00, Y13, Y11
 	VFMADD231PD Y13, Y13, Y1
 	VADDPD      Y13, Y2, Y2
-	VFMADD231PD (BX), Y11, Y4
-	VFMADD231PD 32(BX), Y11, Y6
-	VFMADD231PD 64(BX), Y11, Y8
-	VFMADD231PD 96(BX), Y11, Y10
+	VFMADD231PD (SI), Y11, Y4
+	VFMADD231PD 32(SI), Y11, Y6
+	VFMADD231PD 64(SI), Y11, Y8
+	VFMADD231PD 96(SI), Y11, Y10
 	SUBQ        $0x00000001, CX
 	CMPQ        CX, $0x00000001
-	JGE         avx2_loop52
+	JGE         avx2_loop53
 
-avx2_skip51:
+avx2_skip52:
 	MOVQ         grad_base+0(FP), AX
 	VBROADCASTSD scale+128(FP), Y0
 	VMULPD       Y0, Y4, Y4
@@ -6446,51 +6464,51 @@ avx2_skip51:
 	VMOVUPD      Y8, 64(AX)
 	VMULPD       Y0, Y10, Y10
 	VMOVUPD      Y10, 96(AX)
-	JMP          avx2_done2
+	JMP          avx2_done3
 
-avx2_skip48:
-	MOVQ       w_len+104(FP), BX
-	SUBQ       $0x0c, BX
-	JLE        avx2_skip53
-	LEAQ       window<>+0(SB), SI
-	NEGQ       BX
-	VMOVUPD    64(SI)(BX*8), Y3
-	MOVQ       w_base+96(FP), BX
-	MOVQ       a_base+24(FP), SI
-	VMOVUPD    (BX), Y4
+avx2_skip49:
+	MOVQ       BX, SI
+	SUBQ       $0x0c, SI
+	JLE        avx2_skip54
+	LEAQ       window<>+0(SB), DI
+	NEGQ       SI
+	VMOVUPD    64(DI)(SI*8), Y3
+	MOVQ       theta_base+24(FP), SI
+	MOVQ       a_base+48(FP), DI
+	VMOVUPD    (SI), Y4
 	VXORPD     Y5, Y5, Y5
-	VMOVUPD    32(BX), Y6
+	VMOVUPD    32(SI), Y6
 	VXORPD     Y7, Y7, Y7
-	VMOVUPD    64(BX), Y8
+	VMOVUPD    64(SI), Y8
 	VXORPD     Y9, Y9, Y9
-	VMASKMOVPD 96(BX), Y3, Y10
+	VMASKMOVPD 96(SI), Y3, Y10
 	VXORPD     Y11, Y11, Y11
 	CMPQ       CX, $0x00000002
-	JLT        avx2_skip54
+	JLT        avx2_skip55
 
-avx2_loop55:
-	MOVQ        (AX), BX
-	CMPQ        BX, y_len+56(FP)
-	JCC         avx2_out_of_range1
-	VSUBSD      (DX)(BX*8), X0, X12
-	IMULQ       w_len+104(FP), BX
-	LEAQ        (SI)(BX*8), BX
-	MOVQ        8(AX), DI
-	CMPQ        DI, y_len+56(FP)
-	JCC         avx2_out_of_range1
-	VSUBSD      (DX)(DI*8), X0, X13
-	IMULQ       w_len+104(FP), DI
-	LEAQ        (SI)(DI*8), DI
+avx2_loop56:
+	MOVQ        (AX), SI
+	CMPQ        SI, y_len+80(FP)
+	JCC         avx2_bad1
+	VSUBSD      (DX)(SI*8), X0, X12
+	IMULQ       BX, SI
+	LEAQ        (DI)(SI*8), SI
+	MOVQ        8(AX), R8
+	CMPQ        R8, y_len+80(FP)
+	JCC         avx2_bad1
+	VSUBSD      (DX)(R8*8), X0, X13
+	IMULQ       BX, R8
+	LEAQ        (DI)(R8*8), R8
 	ADDQ        $0x10, AX
-	VFMADD231PD (BX), Y4, Y12
-	VFMADD231PD (DI), Y4, Y13
-	VFMADD231PD 32(BX), Y6, Y12
-	VFMADD231PD 32(DI), Y6, Y13
-	VFMADD231PD 64(BX), Y8, Y12
-	VFMADD231PD 64(DI), Y8, Y13
-	VMASKMOVPD  96(BX), Y3, Y14
+	VFMADD231PD (SI), Y4, Y12
+	VFMADD231PD (R8), Y4, Y13
+	VFMADD231PD 32(SI), Y6, Y12
+	VFMADD231PD 32(R8), Y6, Y13
+	VFMADD231PD 64(SI), Y8, Y12
+	VFMADD231PD 64(R8), Y8, Y13
+	VMASKMOVPD  96(SI), Y3, Y14
 	VFMADD231PD Y14, Y10, Y12
-	VMASKMOVPD  96(DI), Y3, Y14
+	VMASKMOVPD  96(R8), Y3, Y14
 	VFMADD231PD Y14, Y10, Y13
 	VUNPCKLPD   Y13, Y12, Y14
 	VUNPCKHPD   Y13, Y12, Y12
@@ -6501,36 +6519,36 @@ avx2_loop55:
 	VPERMILPD   $0x0f, Y14, Y13
 	VFMADD231PD Y14, Y14, Y1
 	VADDPD      Y14, Y2, Y2
-	VFMADD231PD (BX), Y12, Y5
-	VFMADD231PD 32(BX), Y12, Y7
-	VFMADD231PD 64(BX), Y12, Y9
-	VMASKMOVPD  96(BX), Y3, Y14
+	VFMADD231PD (SI), Y12, Y5
+	VFMADD231PD 32(SI), Y12, Y7
+	VFMADD231PD 64(SI), Y12, Y9
+	VMASKMOVPD  96(SI), Y3, Y14
 	VFMADD231PD Y14, Y12, Y11
-	VFMADD231PD (DI), Y13, Y5
-	VFMADD231PD 32(DI), Y13, Y7
-	VFMADD231PD 64(DI), Y13, Y9
-	VMASKMOVPD  96(DI), Y3, Y12
+	VFMADD231PD (R8), Y13, Y5
+	VFMADD231PD 32(R8), Y13, Y7
+	VFMADD231PD 64(R8), Y13, Y9
+	VMASKMOVPD  96(R8), Y3, Y12
 	VFMADD231PD Y12, Y13, Y11
 	SUBQ        $0x00000002, CX
 	CMPQ        CX, $0x00000002
-	JGE         avx2_loop55
+	JGE         avx2_loop56
 
-avx2_skip54:
+avx2_skip55:
 	CMPQ CX, $0x00000001
-	JLT  avx2_skip56
+	JLT  avx2_skip57
 
-avx2_loop57:
-	MOVQ        (AX), BX
-	CMPQ        BX, y_len+56(FP)
-	JCC         avx2_out_of_range1
-	VSUBSD      (DX)(BX*8), X0, X12
-	IMULQ       w_len+104(FP), BX
-	LEAQ        (SI)(BX*8), BX
+avx2_loop58:
+	MOVQ        (AX), SI
+	CMPQ        SI, y_len+80(FP)
+	JCC         avx2_bad1
+	VSUBSD      (DX)(SI*8), X0, X12
+	IMULQ       BX, SI
+	LEAQ        (DI)(SI*8), SI
 	ADDQ        $0x08, AX
-	VFMADD231PD (BX), Y4, Y12
-	VFMADD231PD 32(BX), Y6, Y12
-	VFMADD231PD 64(BX), Y8, Y12
-	VMASKMOVPD  96(BX), Y3, Y13
+	VFMADD231PD (SI), Y4, Y12
+	VFMADD231PD 32(SI), Y6, Y12
+	VFMADD231PD 64(SI), Y8, Y12
+	VMASKMOVPD  96(SI), Y3, Y13
 	VFMADD231PD Y13, Y10, Y12
 	VXORPD      Y13, Y13, Y13
 	VUNPCKLPD   Y13, Y12, Y14
@@ -6541,16 +6559,16 @@ avx2_loop57:
 	VPERMILPD   $0x00, Y14, Y12
 	VFMADD231PD Y14, Y14, Y1
 	VADDPD      Y14, Y2, Y2
-	VFMADD231PD (BX), Y12, Y5
-	VFMADD231PD 32(BX), Y12, Y7
-	VFMADD231PD 64(BX), Y12, Y9
-	VMASKMOVPD  96(BX), Y3, Y13
+	VFMADD231PD (SI), Y12, Y5
+	VFMADD231PD 32(SI), Y12, Y7
+	VFMADD231PD 64(SI), Y12, Y9
+	VMASKMOVPD  96(SI), Y3, Y13
 	VFMADD231PD Y13, Y12, Y11
 	SUBQ        $0x00000001, CX
 	CMPQ        CX, $0x00000001
-	JGE         avx2_loop57
+	JGE         avx2_loop58
 
-avx2_skip56:
+avx2_skip57:
 	MOVQ         grad_base+0(FP), AX
 	VBROADCASTSD scale+128(FP), Y0
 	VMULPD       Y0, Y5, Y5
@@ -6561,42 +6579,42 @@ avx2_skip56:
 	VMOVUPD      Y9, 64(AX)
 	VMULPD       Y0, Y11, Y11
 	VMASKMOVPD   Y11, Y3, 96(AX)
-	JMP          avx2_done2
+	JMP          avx2_done3
 
-avx2_skip53:
-	CMPQ    w_len+104(FP), $0x0c
-	JNE     avx2_skip58
-	MOVQ    w_base+96(FP), BX
-	MOVQ    a_base+24(FP), SI
-	VMOVUPD (BX), Y3
+avx2_skip54:
+	CMPQ    BX, $0x0c
+	JNE     avx2_skip59
+	MOVQ    theta_base+24(FP), SI
+	MOVQ    a_base+48(FP), DI
+	VMOVUPD (SI), Y3
 	VXORPD  Y4, Y4, Y4
-	VMOVUPD 32(BX), Y5
+	VMOVUPD 32(SI), Y5
 	VXORPD  Y6, Y6, Y6
-	VMOVUPD 64(BX), Y7
+	VMOVUPD 64(SI), Y7
 	VXORPD  Y8, Y8, Y8
 	CMPQ    CX, $0x00000002
-	JLT     avx2_skip59
+	JLT     avx2_skip60
 
-avx2_loop60:
-	MOVQ        (AX), BX
-	CMPQ        BX, y_len+56(FP)
-	JCC         avx2_out_of_range1
-	VSUBSD      (DX)(BX*8), X0, X9
-	IMULQ       w_len+104(FP), BX
-	LEAQ        (SI)(BX*8), BX
-	MOVQ        8(AX), DI
-	CMPQ        DI, y_len+56(FP)
-	JCC         avx2_out_of_range1
-	VSUBSD      (DX)(DI*8), X0, X10
-	IMULQ       w_len+104(FP), DI
-	LEAQ        (SI)(DI*8), DI
+avx2_loop61:
+	MOVQ        (AX), SI
+	CMPQ        SI, y_len+80(FP)
+	JCC         avx2_bad1
+	VSUBSD      (DX)(SI*8), X0, X9
+	IMULQ       BX, SI
+	LEAQ        (DI)(SI*8), SI
+	MOVQ        8(AX), R8
+	CMPQ        R8, y_len+80(FP)
+	JCC         avx2_bad1
+	VSUBSD      (DX)(R8*8), X0, X10
+	IMULQ       BX, R8
+	LEAQ        (DI)(R8*8), R8
 	ADDQ        $0x10, AX
-	VFMADD231PD (BX), Y3, Y9
-	VFMADD231PD (DI), Y3, Y10
-	VFMADD231PD 32(BX), Y5, Y9
-	VFMADD231PD 32(DI), Y5, Y10
-	VFMADD231PD 64(BX), Y7, Y9
-	VFMADD231PD 64(DI), Y7, Y10
+	VFMADD231PD (SI), Y3, Y9
+	VFMADD231PD (R8), Y3, Y10
+	VFMADD231PD 32(SI), Y5, Y9
+	VFMADD231PD 32(R8), Y5, Y10
+	VFMADD231PD 64(SI), Y7, Y9
+	VFMADD231PD 64(R8), Y7, Y10
 	VUNPCKLPD   Y10, Y9, Y11
 	VUNPCKHPD   Y10, Y9, Y9
 	VADDPD      Y9, Y11, Y11
@@ -6606,31 +6624,31 @@ avx2_loop60:
 	VPERMILPD   $0x0f, Y11, Y10
 	VFMADD231PD Y11, Y11, Y1
 	VADDPD      Y11, Y2, Y2
-	VFMADD231PD (BX), Y9, Y4
-	VFMADD231PD 32(BX), Y9, Y6
-	VFMADD231PD 64(BX), Y9, Y8
-	VFMADD231PD (DI), Y10, Y4
-	VFMADD231PD 32(DI), Y10, Y6
-	VFMADD231PD 64(DI), Y10, Y8
+	VFMADD231PD (SI), Y9, Y4
+	VFMADD231PD 32(SI), Y9, Y6
+	VFMADD231PD 64(SI), Y9, Y8
+	VFMADD231PD (R8), Y10, Y4
+	VFMADD231PD 32(R8), Y10, Y6
+	VFMADD231PD 64(R8), Y10, Y8
 	SUBQ        $0x00000002, CX
 	CMPQ        CX, $0x00000002
-	JGE         avx2_loop60
+	JGE         avx2_loop61
 
-avx2_skip59:
+avx2_skip60:
 	CMPQ CX, $0x00000001
-	JLT  avx2_skip61
+	JLT  avx2_skip62
 
-avx2_loop62:
-	MOVQ        (AX), BX
-	CMPQ        BX, y_len+56(FP)
-	JCC         avx2_out_of_range1
-	VSUBSD      (DX)(BX*8), X0, X9
-	IMULQ       w_len+104(FP), BX
-	LEAQ        (SI)(BX*8), BX
+avx2_loop63:
+	MOVQ        (AX), SI
+	CMPQ        SI, y_len+80(FP)
+	JCC         avx2_bad1
+	VSUBSD      (DX)(SI*8), X0, X9
+	IMULQ       BX, SI
+	LEAQ        (DI)(SI*8), SI
 	ADDQ        $0x08, AX
-	VFMADD231PD (BX), Y3, Y9
-	VFMADD231PD 32(BX), Y5, Y9
-	VFMADD231PD 64(BX), Y7, Y9
+	VFMADD231PD (SI), Y3, Y9
+	VFMADD231PD 32(SI), Y5, Y9
+	VFMADD231PD 64(SI), Y7, Y9
 	VXORPD      Y10, Y10, Y10
 	VUNPCKLPD   Y10, Y9, Y11
 	VUNPCKHPD   Y10, Y9, Y9
@@ -6640,14 +6658,14 @@ avx2_loop62:
 	VPERMILPD   $0x00, Y11, Y9
 	VFMADD231PD Y11, Y11, Y1
 	VADDPD      Y11, Y2, Y2
-	VFMADD231PD (BX), Y9, Y4
-	VFMADD231PD 32(BX), Y9, Y6
-	VFMADD231PD 64(BX), Y9, Y8
+	VFMADD231PD (SI), Y9, Y4
+	VFMADD231PD 32(SI), Y9, Y6
+	VFMADD231PD 64(SI), Y9, Y8
 	SUBQ        $0x00000001, CX
 	CMPQ        CX, $0x00000001
-	JGE         avx2_loop62
+	JGE         avx2_loop63
 
-avx2_skip61:
+avx2_skip62:
 	MOVQ         grad_base+0(FP), AX
 	VBROADCASTSD scale+128(FP), Y0
 	VMULPD       Y0, Y4, Y4
@@ -6656,47 +6674,47 @@ avx2_skip61:
 	VMOVUPD      Y6, 32(AX)
 	VMULPD       Y0, Y8, Y8
 	VMOVUPD      Y8, 64(AX)
-	JMP          avx2_done2
+	JMP          avx2_done3
 
-avx2_skip58:
-	MOVQ       w_len+104(FP), BX
-	SUBQ       $0x08, BX
-	JLE        avx2_skip63
-	LEAQ       window<>+0(SB), SI
-	NEGQ       BX
-	VMOVUPD    64(SI)(BX*8), Y3
-	MOVQ       w_base+96(FP), BX
-	MOVQ       a_base+24(FP), SI
-	VMOVUPD    (BX), Y4
+avx2_skip59:
+	MOVQ       BX, SI
+	SUBQ       $0x08, SI
+	JLE        avx2_skip64
+	LEAQ       window<>+0(SB), DI
+	NEGQ       SI
+	VMOVUPD    64(DI)(SI*8), Y3
+	MOVQ       theta_base+24(FP), SI
+	MOVQ       a_base+48(FP), DI
+	VMOVUPD    (SI), Y4
 	VXORPD     Y5, Y5, Y5
-	VMOVUPD    32(BX), Y6
+	VMOVUPD    32(SI), Y6
 	VXORPD     Y7, Y7, Y7
-	VMASKMOVPD 64(BX), Y3, Y8
+	VMASKMOVPD 64(SI), Y3, Y8
 	VXORPD     Y9, Y9, Y9
 	CMPQ       CX, $0x00000002
-	JLT        avx2_skip64
+	JLT        avx2_skip65
 
-avx2_loop65:
-	MOVQ        (AX), BX
-	CMPQ        BX, y_len+56(FP)
-	JCC         avx2_out_of_range1
-	VSUBSD      (DX)(BX*8), X0, X10
-	IMULQ       w_len+104(FP), BX
-	LEAQ        (SI)(BX*8), BX
-	MOVQ        8(AX), DI
-	CMPQ        DI, y_len+56(FP)
-	JCC         avx2_out_of_range1
-	VSUBSD      (DX)(DI*8), X0, X11
-	IMULQ       w_len+104(FP), DI
-	LEAQ        (SI)(DI*8), DI
+avx2_loop66:
+	MOVQ        (AX), SI
+	CMPQ        SI, y_len+80(FP)
+	JCC         avx2_bad1
+	VSUBSD      (DX)(SI*8), X0, X10
+	IMULQ       BX, SI
+	LEAQ        (DI)(SI*8), SI
+	MOVQ        8(AX), R8
+	CMPQ        R8, y_len+80(FP)
+	JCC         avx2_bad1
+	VSUBSD      (DX)(R8*8), X0, X11
+	IMULQ       BX, R8
+	LEAQ        (DI)(R8*8), R8
 	ADDQ        $0x10, AX
-	VFMADD231PD (BX), Y4, Y10
-	VFMADD231PD (DI), Y4, Y11
-	VFMADD231PD 32(BX), Y6, Y10
-	VFMADD231PD 32(DI), Y6, Y11
-	VMASKMOVPD  64(BX), Y3, Y12
+	VFMADD231PD (SI), Y4, Y10
+	VFMADD231PD (R8), Y4, Y11
+	VFMADD231PD 32(SI), Y6, Y10
+	VFMADD231PD 32(R8), Y6, Y11
+	VMASKMOVPD  64(SI), Y3, Y12
 	VFMADD231PD Y12, Y8, Y10
-	VMASKMOVPD  64(DI), Y3, Y12
+	VMASKMOVPD  64(R8), Y3, Y12
 	VFMADD231PD Y12, Y8, Y11
 	VUNPCKLPD   Y11, Y10, Y12
 	VUNPCKHPD   Y11, Y10, Y10
@@ -6707,33 +6725,33 @@ avx2_loop65:
 	VPERMILPD   $0x0f, Y12, Y11
 	VFMADD231PD Y12, Y12, Y1
 	VADDPD      Y12, Y2, Y2
-	VFMADD231PD (BX), Y10, Y5
-	VFMADD231PD 32(BX), Y10, Y7
-	VMASKMOVPD  64(BX), Y3, Y12
+	VFMADD231PD (SI), Y10, Y5
+	VFMADD231PD 32(SI), Y10, Y7
+	VMASKMOVPD  64(SI), Y3, Y12
 	VFMADD231PD Y12, Y10, Y9
-	VFMADD231PD (DI), Y11, Y5
-	VFMADD231PD 32(DI), Y11, Y7
-	VMASKMOVPD  64(DI), Y3, Y10
+	VFMADD231PD (R8), Y11, Y5
+	VFMADD231PD 32(R8), Y11, Y7
+	VMASKMOVPD  64(R8), Y3, Y10
 	VFMADD231PD Y10, Y11, Y9
 	SUBQ        $0x00000002, CX
 	CMPQ        CX, $0x00000002
-	JGE         avx2_loop65
+	JGE         avx2_loop66
 
-avx2_skip64:
+avx2_skip65:
 	CMPQ CX, $0x00000001
-	JLT  avx2_skip66
+	JLT  avx2_skip67
 
-avx2_loop67:
-	MOVQ        (AX), BX
-	CMPQ        BX, y_len+56(FP)
-	JCC         avx2_out_of_range1
-	VSUBSD      (DX)(BX*8), X0, X10
-	IMULQ       w_len+104(FP), BX
-	LEAQ        (SI)(BX*8), BX
+avx2_loop68:
+	MOVQ        (AX), SI
+	CMPQ        SI, y_len+80(FP)
+	JCC         avx2_bad1
+	VSUBSD      (DX)(SI*8), X0, X10
+	IMULQ       BX, SI
+	LEAQ        (DI)(SI*8), SI
 	ADDQ        $0x08, AX
-	VFMADD231PD (BX), Y4, Y10
-	VFMADD231PD 32(BX), Y6, Y10
-	VMASKMOVPD  64(BX), Y3, Y11
+	VFMADD231PD (SI), Y4, Y10
+	VFMADD231PD 32(SI), Y6, Y10
+	VMASKMOVPD  64(SI), Y3, Y11
 	VFMADD231PD Y11, Y8, Y10
 	VXORPD      Y11, Y11, Y11
 	VUNPCKLPD   Y11, Y10, Y12
@@ -6744,15 +6762,15 @@ avx2_loop67:
 	VPERMILPD   $0x00, Y12, Y10
 	VFMADD231PD Y12, Y12, Y1
 	VADDPD      Y12, Y2, Y2
-	VFMADD231PD (BX), Y10, Y5
-	VFMADD231PD 32(BX), Y10, Y7
-	VMASKMOVPD  64(BX), Y3, Y11
+	VFMADD231PD (SI), Y10, Y5
+	VFMADD231PD 32(SI), Y10, Y7
+	VMASKMOVPD  64(SI), Y3, Y11
 	VFMADD231PD Y11, Y10, Y9
 	SUBQ        $0x00000001, CX
 	CMPQ        CX, $0x00000001
-	JGE         avx2_loop67
+	JGE         avx2_loop68
 
-avx2_skip66:
+avx2_skip67:
 	MOVQ         grad_base+0(FP), AX
 	VBROADCASTSD scale+128(FP), Y0
 	VMULPD       Y0, Y5, Y5
@@ -6761,38 +6779,38 @@ avx2_skip66:
 	VMOVUPD      Y7, 32(AX)
 	VMULPD       Y0, Y9, Y9
 	VMASKMOVPD   Y9, Y3, 64(AX)
-	JMP          avx2_done2
+	JMP          avx2_done3
 
-avx2_skip63:
-	CMPQ    w_len+104(FP), $0x08
-	JNE     avx2_skip68
-	MOVQ    w_base+96(FP), BX
-	MOVQ    a_base+24(FP), SI
-	VMOVUPD (BX), Y3
+avx2_skip64:
+	CMPQ    BX, $0x08
+	JNE     avx2_skip69
+	MOVQ    theta_base+24(FP), SI
+	MOVQ    a_base+48(FP), DI
+	VMOVUPD (SI), Y3
 	VXORPD  Y4, Y4, Y4
-	VMOVUPD 32(BX), Y5
+	VMOVUPD 32(SI), Y5
 	VXORPD  Y6, Y6, Y6
 	CMPQ    CX, $0x00000002
-	JLT     avx2_skip69
+	JLT     avx2_skip70
 
-avx2_loop70:
-	MOVQ        (AX), BX
-	CMPQ        BX, y_len+56(FP)
-	JCC         avx2_out_of_range1
-	VSUBSD      (DX)(BX*8), X0, X7
-	IMULQ       w_len+104(FP), BX
-	LEAQ        (SI)(BX*8), BX
-	MOVQ        8(AX), DI
-	CMPQ        DI, y_len+56(FP)
-	JCC         avx2_out_of_range1
-	VSUBSD      (DX)(DI*8), X0, X8
-	IMULQ       w_len+104(FP), DI
-	LEAQ        (SI)(DI*8), DI
+avx2_loop71:
+	MOVQ        (AX), SI
+	CMPQ        SI, y_len+80(FP)
+	JCC         avx2_bad1
+	VSUBSD      (DX)(SI*8), X0, X7
+	IMULQ       BX, SI
+	LEAQ        (DI)(SI*8), SI
+	MOVQ        8(AX), R8
+	CMPQ        R8, y_len+80(FP)
+	JCC         avx2_bad1
+	VSUBSD      (DX)(R8*8), X0, X8
+	IMULQ       BX, R8
+	LEAQ        (DI)(R8*8), R8
 	ADDQ        $0x10, AX
-	VFMADD231PD (BX), Y3, Y7
-	VFMADD231PD (DI), Y3, Y8
-	VFMADD231PD 32(BX), Y5, Y7
-	VFMADD231PD 32(DI), Y5, Y8
+	VFMADD231PD (SI), Y3, Y7
+	VFMADD231PD (R8), Y3, Y8
+	VFMADD231PD 32(SI), Y5, Y7
+	VFMADD231PD 32(R8), Y5, Y8
 	VUNPCKLPD   Y8, Y7, Y9
 	VUNPCKHPD   Y8, Y7, Y7
 	VADDPD      Y7, Y9, Y9
@@ -6802,28 +6820,28 @@ avx2_loop70:
 	VPERMILPD   $0x0f, Y9, Y8
 	VFMADD231PD Y9, Y9, Y1
 	VADDPD      Y9, Y2, Y2
-	VFMADD231PD (BX), Y7, Y4
-	VFMADD231PD 32(BX), Y7, Y6
-	VFMADD231PD (DI), Y8, Y4
-	VFMADD231PD 32(DI), Y8, Y6
+	VFMADD231PD (SI), Y7, Y4
+	VFMADD231PD 32(SI), Y7, Y6
+	VFMADD231PD (R8), Y8, Y4
+	VFMADD231PD 32(R8), Y8, Y6
 	SUBQ        $0x00000002, CX
 	CMPQ        CX, $0x00000002
-	JGE         avx2_loop70
+	JGE         avx2_loop71
 
-avx2_skip69:
+avx2_skip70:
 	CMPQ CX, $0x00000001
-	JLT  avx2_skip71
+	JLT  avx2_skip72
 
-avx2_loop72:
-	MOVQ        (AX), BX
-	CMPQ        BX, y_len+56(FP)
-	JCC         avx2_out_of_range1
-	VSUBSD      (DX)(BX*8), X0, X7
-	IMULQ       w_len+104(FP), BX
-	LEAQ        (SI)(BX*8), BX
+avx2_loop73:
+	MOVQ        (AX), SI
+	CMPQ        SI, y_len+80(FP)
+	JCC         avx2_bad1
+	VSUBSD      (DX)(SI*8), X0, X7
+	IMULQ       BX, SI
+	LEAQ        (DI)(SI*8), SI
 	ADDQ        $0x08, AX
-	VFMADD231PD (BX), Y3, Y7
-	VFMADD231PD 32(BX), Y5, Y7
+	VFMADD231PD (SI), Y3, Y7
+	VFMADD231PD 32(SI), Y5, Y7
 	VXORPD      Y8, Y8, Y8
 	VUNPCKLPD   Y8, Y7, Y9
 	VUNPCKHPD   Y8, Y7, Y7
@@ -6833,56 +6851,56 @@ avx2_loop72:
 	VPERMILPD   $0x00, Y9, Y7
 	VFMADD231PD Y9, Y9, Y1
 	VADDPD      Y9, Y2, Y2
-	VFMADD231PD (BX), Y7, Y4
-	VFMADD231PD 32(BX), Y7, Y6
+	VFMADD231PD (SI), Y7, Y4
+	VFMADD231PD 32(SI), Y7, Y6
 	SUBQ        $0x00000001, CX
 	CMPQ        CX, $0x00000001
-	JGE         avx2_loop72
+	JGE         avx2_loop73
 
-avx2_skip71:
+avx2_skip72:
 	MOVQ         grad_base+0(FP), AX
 	VBROADCASTSD scale+128(FP), Y0
 	VMULPD       Y0, Y4, Y4
 	VMOVUPD      Y4, (AX)
 	VMULPD       Y0, Y6, Y6
 	VMOVUPD      Y6, 32(AX)
-	JMP          avx2_done2
+	JMP          avx2_done3
 
-avx2_skip68:
-	MOVQ       w_len+104(FP), BX
-	SUBQ       $0x04, BX
-	JLE        avx2_skip73
-	LEAQ       window<>+0(SB), SI
-	NEGQ       BX
-	VMOVUPD    64(SI)(BX*8), Y3
-	MOVQ       w_base+96(FP), BX
-	MOVQ       a_base+24(FP), SI
-	VMOVUPD    (BX), Y4
+avx2_skip69:
+	MOVQ       BX, SI
+	SUBQ       $0x04, SI
+	JLE        avx2_skip74
+	LEAQ       window<>+0(SB), DI
+	NEGQ       SI
+	VMOVUPD    64(DI)(SI*8), Y3
+	MOVQ       theta_base+24(FP), SI
+	MOVQ       a_base+48(FP), DI
+	VMOVUPD    (SI), Y4
 	VXORPD     Y5, Y5, Y5
-	VMASKMOVPD 32(BX), Y3, Y6
+	VMASKMOVPD 32(SI), Y3, Y6
 	VXORPD     Y7, Y7, Y7
 	CMPQ       CX, $0x00000002
-	JLT        avx2_skip74
+	JLT        avx2_skip75
 
-avx2_loop75:
-	MOVQ        (AX), BX
-	CMPQ        BX, y_len+56(FP)
-	JCC         avx2_out_of_range1
-	VSUBSD      (DX)(BX*8), X0, X8
-	IMULQ       w_len+104(FP), BX
-	LEAQ        (SI)(BX*8), BX
-	MOVQ        8(AX), DI
-	CMPQ        DI, y_len+56(FP)
-	JCC         avx2_out_of_range1
-	VSUBSD      (DX)(DI*8), X0, X9
-	IMULQ       w_len+104(FP), DI
-	LEAQ        (SI)(DI*8), DI
+avx2_loop76:
+	MOVQ        (AX), SI
+	CMPQ        SI, y_len+80(FP)
+	JCC         avx2_bad1
+	VSUBSD      (DX)(SI*8), X0, X8
+	IMULQ       BX, SI
+	LEAQ        (DI)(SI*8), SI
+	MOVQ        8(AX), R8
+	CMPQ        R8, y_len+80(FP)
+	JCC         avx2_bad1
+	VSUBSD      (DX)(R8*8), X0, X9
+	IMULQ       BX, R8
+	LEAQ        (DI)(R8*8), R8
 	ADDQ        $0x10, AX
-	VFMADD231PD (BX), Y4, Y8
-	VFMADD231PD (DI), Y4, Y9
-	VMASKMOVPD  32(BX), Y3, Y10
+	VFMADD231PD (SI), Y4, Y8
+	VFMADD231PD (R8), Y4, Y9
+	VMASKMOVPD  32(SI), Y3, Y10
 	VFMADD231PD Y10, Y6, Y8
-	VMASKMOVPD  32(DI), Y3, Y10
+	VMASKMOVPD  32(R8), Y3, Y10
 	VFMADD231PD Y10, Y6, Y9
 	VUNPCKLPD   Y9, Y8, Y10
 	VUNPCKHPD   Y9, Y8, Y8
@@ -6893,30 +6911,30 @@ avx2_loop75:
 	VPERMILPD   $0x0f, Y10, Y9
 	VFMADD231PD Y10, Y10, Y1
 	VADDPD      Y10, Y2, Y2
-	VFMADD231PD (BX), Y8, Y5
-	VMASKMOVPD  32(BX), Y3, Y10
+	VFMADD231PD (SI), Y8, Y5
+	VMASKMOVPD  32(SI), Y3, Y10
 	VFMADD231PD Y10, Y8, Y7
-	VFMADD231PD (DI), Y9, Y5
-	VMASKMOVPD  32(DI), Y3, Y8
+	VFMADD231PD (R8), Y9, Y5
+	VMASKMOVPD  32(R8), Y3, Y8
 	VFMADD231PD Y8, Y9, Y7
 	SUBQ        $0x00000002, CX
 	CMPQ        CX, $0x00000002
-	JGE         avx2_loop75
+	JGE         avx2_loop76
 
-avx2_skip74:
+avx2_skip75:
 	CMPQ CX, $0x00000001
-	JLT  avx2_skip76
+	JLT  avx2_skip77
 
-avx2_loop77:
-	MOVQ        (AX), BX
-	CMPQ        BX, y_len+56(FP)
-	JCC         avx2_out_of_range1
-	VSUBSD      (DX)(BX*8), X0, X8
-	IMULQ       w_len+104(FP), BX
-	LEAQ        (SI)(BX*8), BX
+avx2_loop78:
+	MOVQ        (AX), SI
+	CMPQ        SI, y_len+80(FP)
+	JCC         avx2_bad1
+	VSUBSD      (DX)(SI*8), X0, X8
+	IMULQ       BX, SI
+	LEAQ        (DI)(SI*8), SI
 	ADDQ        $0x08, AX
-	VFMADD231PD (BX), Y4, Y8
-	VMASKMOVPD  32(BX), Y3, Y9
+	VFMADD231PD (SI), Y4, Y8
+	VMASKMOVPD  32(SI), Y3, Y9
 	VFMADD231PD Y9, Y6, Y8
 	VXORPD      Y9, Y9, Y9
 	VUNPCKLPD   Y9, Y8, Y10
@@ -6927,48 +6945,48 @@ avx2_loop77:
 	VPERMILPD   $0x00, Y10, Y8
 	VFMADD231PD Y10, Y10, Y1
 	VADDPD      Y10, Y2, Y2
-	VFMADD231PD (BX), Y8, Y5
-	VMASKMOVPD  32(BX), Y3, Y9
+	VFMADD231PD (SI), Y8, Y5
+	VMASKMOVPD  32(SI), Y3, Y9
 	VFMADD231PD Y9, Y8, Y7
 	SUBQ        $0x00000001, CX
 	CMPQ        CX, $0x00000001
-	JGE         avx2_loop77
+	JGE         avx2_loop78
 
-avx2_skip76:
+avx2_skip77:
 	MOVQ         grad_base+0(FP), AX
 	VBROADCASTSD scale+128(FP), Y0
 	VMULPD       Y0, Y5, Y5
 	VMOVUPD      Y5, (AX)
 	VMULPD       Y0, Y7, Y7
 	VMASKMOVPD   Y7, Y3, 32(AX)
-	JMP          avx2_done2
+	JMP          avx2_done3
 
-avx2_skip73:
-	CMPQ    w_len+104(FP), $0x04
-	JNE     avx2_skip78
-	MOVQ    w_base+96(FP), BX
-	MOVQ    a_base+24(FP), SI
-	VMOVUPD (BX), Y3
+avx2_skip74:
+	CMPQ    BX, $0x04
+	JNE     avx2_skip79
+	MOVQ    theta_base+24(FP), SI
+	MOVQ    a_base+48(FP), DI
+	VMOVUPD (SI), Y3
 	VXORPD  Y4, Y4, Y4
 	CMPQ    CX, $0x00000002
-	JLT     avx2_skip79
+	JLT     avx2_skip80
 
-avx2_loop80:
-	MOVQ        (AX), BX
-	CMPQ        BX, y_len+56(FP)
-	JCC         avx2_out_of_range1
-	VSUBSD      (DX)(BX*8), X0, X5
-	IMULQ       w_len+104(FP), BX
-	LEAQ        (SI)(BX*8), BX
-	MOVQ        8(AX), DI
-	CMPQ        DI, y_len+56(FP)
-	JCC         avx2_out_of_range1
-	VSUBSD      (DX)(DI*8), X0, X6
-	IMULQ       w_len+104(FP), DI
-	LEAQ        (SI)(DI*8), DI
+avx2_loop81:
+	MOVQ        (AX), SI
+	CMPQ        SI, y_len+80(FP)
+	JCC         avx2_bad1
+	VSUBSD      (DX)(SI*8), X0, X5
+	IMULQ       BX, SI
+	LEAQ        (DI)(SI*8), SI
+	MOVQ        8(AX), R8
+	CMPQ        R8, y_len+80(FP)
+	JCC         avx2_bad1
+	VSUBSD      (DX)(R8*8), X0, X6
+	IMULQ       BX, R8
+	LEAQ        (DI)(R8*8), R8
 	ADDQ        $0x10, AX
-	VFMADD231PD (BX), Y3, Y5
-	VFMADD231PD (DI), Y3, Y6
+	VFMADD231PD (SI), Y3, Y5
+	VFMADD231PD (R8), Y3, Y6
 	VUNPCKLPD   Y6, Y5, Y7
 	VUNPCKHPD   Y6, Y5, Y5
 	VADDPD      Y5, Y7, Y7
@@ -6978,25 +6996,25 @@ avx2_loop80:
 	VPERMILPD   $0x0f, Y7, Y6
 	VFMADD231PD Y7, Y7, Y1
 	VADDPD      Y7, Y2, Y2
-	VFMADD231PD (BX), Y5, Y4
-	VFMADD231PD (DI), Y6, Y4
+	VFMADD231PD (SI), Y5, Y4
+	VFMADD231PD (R8), Y6, Y4
 	SUBQ        $0x00000002, CX
 	CMPQ        CX, $0x00000002
-	JGE         avx2_loop80
+	JGE         avx2_loop81
 
-avx2_skip79:
+avx2_skip80:
 	CMPQ CX, $0x00000001
-	JLT  avx2_skip81
+	JLT  avx2_skip82
 
-avx2_loop82:
-	MOVQ        (AX), BX
-	CMPQ        BX, y_len+56(FP)
-	JCC         avx2_out_of_range1
-	VSUBSD      (DX)(BX*8), X0, X5
-	IMULQ       w_len+104(FP), BX
-	LEAQ        (SI)(BX*8), BX
+avx2_loop83:
+	MOVQ        (AX), SI
+	CMPQ        SI, y_len+80(FP)
+	JCC         avx2_bad1
+	VSUBSD      (DX)(SI*8), X0, X5
+	IMULQ       BX, SI
+	LEAQ        (DI)(SI*8), SI
 	ADDQ        $0x08, AX
-	VFMADD231PD (BX), Y3, Y5
+	VFMADD231PD (SI), Y3, Y5
 	VXORPD      Y6, Y6, Y6
 	VUNPCKLPD   Y6, Y5, Y7
 	VUNPCKHPD   Y6, Y5, Y5
@@ -7006,48 +7024,49 @@ avx2_loop82:
 	VPERMILPD   $0x00, Y7, Y5
 	VFMADD231PD Y7, Y7, Y1
 	VADDPD      Y7, Y2, Y2
-	VFMADD231PD (BX), Y5, Y4
+	VFMADD231PD (SI), Y5, Y4
 	SUBQ        $0x00000001, CX
 	CMPQ        CX, $0x00000001
-	JGE         avx2_loop82
+	JGE         avx2_loop83
 
-avx2_skip81:
+avx2_skip82:
 	MOVQ         grad_base+0(FP), AX
 	VBROADCASTSD scale+128(FP), Y0
 	VMULPD       Y0, Y4, Y4
 	VMOVUPD      Y4, (AX)
-	JMP          avx2_done2
+	JMP          avx2_done3
 
-avx2_skip78:
-	MOVQ       w_len+104(FP), BX
-	SUBQ       $0x00, BX
-	LEAQ       window<>+0(SB), SI
-	NEGQ       BX
-	VMOVUPD    64(SI)(BX*8), Y3
-	MOVQ       w_base+96(FP), BX
-	MOVQ       a_base+24(FP), SI
-	VMASKMOVPD (BX), Y3, Y4
+avx2_skip79:
+	MOVQ       BX, SI
+	SUBQ       $0x00, SI
+	JLE        avx2_skip84
+	LEAQ       window<>+0(SB), DI
+	NEGQ       SI
+	VMOVUPD    64(DI)(SI*8), Y3
+	MOVQ       theta_base+24(FP), SI
+	MOVQ       a_base+48(FP), DI
+	VMASKMOVPD (SI), Y3, Y4
 	VXORPD     Y5, Y5, Y5
 	CMPQ       CX, $0x00000002
-	JLT        avx2_skip83
+	JLT        avx2_skip85
 
-avx2_loop84:
-	MOVQ        (AX), BX
-	CMPQ        BX, y_len+56(FP)
-	JCC         avx2_out_of_range1
-	VSUBSD      (DX)(BX*8), X0, X6
-	IMULQ       w_len+104(FP), BX
-	LEAQ        (SI)(BX*8), BX
-	MOVQ        8(AX), DI
-	CMPQ        DI, y_len+56(FP)
-	JCC         avx2_out_of_range1
-	VSUBSD      (DX)(DI*8), X0, X7
-	IMULQ       w_len+104(FP), DI
-	LEAQ        (SI)(DI*8), DI
+avx2_loop86:
+	MOVQ        (AX), SI
+	CMPQ        SI, y_len+80(FP)
+	JCC         avx2_bad1
+	VSUBSD      (DX)(SI*8), X0, X6
+	IMULQ       BX, SI
+	LEAQ        (DI)(SI*8), SI
+	MOVQ        8(AX), R8
+	CMPQ        R8, y_len+80(FP)
+	JCC         avx2_bad1
+	VSUBSD      (DX)(R8*8), X0, X7
+	IMULQ       BX, R8
+	LEAQ        (DI)(R8*8), R8
 	ADDQ        $0x10, AX
-	VMASKMOVPD  (BX), Y3, Y8
+	VMASKMOVPD  (SI), Y3, Y8
 	VFMADD231PD Y8, Y4, Y6
-	VMASKMOVPD  (DI), Y3, Y8
+	VMASKMOVPD  (R8), Y3, Y8
 	VFMADD231PD Y8, Y4, Y7
 	VUNPCKLPD   Y7, Y6, Y8
 	VUNPCKHPD   Y7, Y6, Y6
@@ -7058,27 +7077,27 @@ avx2_loop84:
 	VPERMILPD   $0x0f, Y8, Y7
 	VFMADD231PD Y8, Y8, Y1
 	VADDPD      Y8, Y2, Y2
-	VMASKMOVPD  (BX), Y3, Y8
+	VMASKMOVPD  (SI), Y3, Y8
 	VFMADD231PD Y8, Y6, Y5
-	VMASKMOVPD  (DI), Y3, Y6
+	VMASKMOVPD  (R8), Y3, Y6
 	VFMADD231PD Y6, Y7, Y5
 	SUBQ        $0x00000002, CX
 	CMPQ        CX, $0x00000002
-	JGE         avx2_loop84
+	JGE         avx2_loop86
 
-avx2_skip83:
+avx2_skip85:
 	CMPQ CX, $0x00000001
-	JLT  avx2_skip85
+	JLT  avx2_skip87
 
-avx2_loop86:
-	MOVQ        (AX), BX
-	CMPQ        BX, y_len+56(FP)
-	JCC         avx2_out_of_range1
-	VSUBSD      (DX)(BX*8), X0, X6
-	IMULQ       w_len+104(FP), BX
-	LEAQ        (SI)(BX*8), BX
+avx2_loop88:
+	MOVQ        (AX), SI
+	CMPQ        SI, y_len+80(FP)
+	JCC         avx2_bad1
+	VSUBSD      (DX)(SI*8), X0, X6
+	IMULQ       BX, SI
+	LEAQ        (DI)(SI*8), SI
 	ADDQ        $0x08, AX
-	VMASKMOVPD  (BX), Y3, Y7
+	VMASKMOVPD  (SI), Y3, Y7
 	VFMADD231PD Y7, Y4, Y6
 	VXORPD      Y7, Y7, Y7
 	VUNPCKLPD   Y7, Y6, Y8
@@ -7089,144 +7108,169 @@ avx2_loop86:
 	VPERMILPD   $0x00, Y8, Y6
 	VFMADD231PD Y8, Y8, Y1
 	VADDPD      Y8, Y2, Y2
-	VMASKMOVPD  (BX), Y3, Y7
+	VMASKMOVPD  (SI), Y3, Y7
 	VFMADD231PD Y7, Y6, Y5
 	SUBQ        $0x00000001, CX
 	CMPQ        CX, $0x00000001
-	JGE         avx2_loop86
+	JGE         avx2_loop88
 
-avx2_skip85:
+avx2_skip87:
 	MOVQ         grad_base+0(FP), AX
 	VBROADCASTSD scale+128(FP), Y0
 	VMULPD       Y0, Y5, Y5
 	VMASKMOVPD   Y5, Y3, (AX)
-	JMP          avx2_done2
+	JMP          avx2_done3
 
-avx2_out_of_range1:
+avx2_skip84:
+avx2_bad1:
 	VZEROUPPER
 	JMP ·leastSquaresGo+0(SB)
 
-avx2_done2:
-	VPERMILPD $0x01, X1, X0
-	VADDSD    X1, X0, X0
-	VMOVSD    X0, squares+136(FP)
+avx2_done3:
+	CMPQ      BX, theta_len+32(FP)
+	JEQ       avx2_skip89
 	VPERMILPD $0x01, X2, X0
 	VADDSD    X2, X0, X0
-	VMOVSD    X0, sum+144(FP)
+	VMULSD    scale+128(FP), X0, X0
+	MOVQ      grad_base+0(FP), AX
+	VMOVSD    X0, (AX)(BX*8)
+
+avx2_skip89:
+	VPERMILPD $0x01, X1, X0
+	VADDSD    X1, X0, X0
+	VMULSD    scale+128(FP), X0, X0
+	VMOVSD    X0, ret+136(FP)
 	VZEROUPPER
 	RET
 
 avx512:
-	MOVQ   rows_base+72(FP), AX
-	MOVQ   rows_len+80(FP), CX
-	MOVQ   y_base+48(FP), DX
+	MOVQ   rows_base+96(FP), AX
+	MOVQ   rows_len+104(FP), CX
+	MOVQ   y_base+72(FP), DX
+	MOVQ   width+120(FP), BX
+	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
-	VMOVSD bias+120(FP), X0
-	CMPQ   w_len+104(FP), $0x10
-	JLE    avx512_skip3
-	CMPQ   CX, $0x00000004
-	JLT    avx512_skip4
+	MOVQ   y_len+80(FP), SI
+	IMULQ  BX, SI
+	CMPQ   SI, a_len+56(FP)
+	JHI    avx512_bad1
+	CMPQ   BX, theta_len+32(FP)
+	JHI    avx512_bad1
+	CMPQ   BX, grad_len+8(FP)
+	JHI    avx512_bad1
+	CMPQ   BX, theta_len+32(FP)
+	JEQ    avx512_skip2
+	CMPQ   BX, grad_len+8(FP)
+	JEQ    avx512_bad1
+	MOVQ   theta_base+24(FP), SI
+	VMOVSD (SI)(BX*8), X0
 
-avx512_loop5:
-	MOVQ   a_base+24(FP), BX
-	MOVQ   (AX), SI
-	CMPQ   SI, y_len+56(FP)
-	JCC    avx512_out_of_range1
-	VSUBSD (DX)(SI*8), X0, X3
-	IMULQ  w_len+104(FP), SI
-	LEAQ   (BX)(SI*8), SI
-	MOVQ   8(AX), DI
-	CMPQ   DI, y_len+56(FP)
-	JCC    avx512_out_of_range1
-	VSUBSD (DX)(DI*8), X0, X4
-	IMULQ  w_len+104(FP), DI
-	LEAQ   (BX)(DI*8), DI
-	MOVQ   16(AX), R8
-	CMPQ   R8, y_len+56(FP)
-	JCC    avx512_out_of_range1
-	VSUBSD (DX)(R8*8), X0, X5
-	IMULQ  w_len+104(FP), R8
-	LEAQ   (BX)(R8*8), R8
-	MOVQ   24(AX), R9
-	CMPQ   R9, y_len+56(FP)
-	JCC    avx512_out_of_range1
-	VSUBSD (DX)(R9*8), X0, X6
-	IMULQ  w_len+104(FP), R9
-	LEAQ   (BX)(R9*8), R9
+avx512_skip2:
+	CMPQ BX, $0x10
+	JLE  avx512_skip4
+	CMPQ CX, $0x00000004
+	JLT  avx512_skip5
+
+avx512_loop6:
+	MOVQ   a_base+48(FP), SI
+	MOVQ   (AX), DI
+	CMPQ   DI, y_len+80(FP)
+	JCC    avx512_bad1
+	VSUBSD (DX)(DI*8), X0, X3
+	IMULQ  BX, DI
+	LEAQ   (SI)(DI*8), DI
+	MOVQ   8(AX), R8
+	CMPQ   R8, y_len+80(FP)
+	JCC    avx512_bad1
+	VSUBSD (DX)(R8*8), X0, X4
+	IMULQ  BX, R8
+	LEAQ   (SI)(R8*8), R8
+	MOVQ   16(AX), R9
+	CMPQ   R9, y_len+80(FP)
+	JCC    avx512_bad1
+	VSUBSD (DX)(R9*8), X0, X5
+	IMULQ  BX, R9
+	LEAQ   (SI)(R9*8), R9
+	MOVQ   24(AX), R10
+	CMPQ   R10, y_len+80(FP)
+	JCC    avx512_bad1
+	VSUBSD (DX)(R10*8), X0, X6
+	IMULQ  BX, R10
+	LEAQ   (SI)(R10*8), R10
 	ADDQ   $0x20, AX
-	MOVQ   w_base+96(FP), BX
+	MOVQ   theta_base+24(FP), SI
+	MOVQ   BX, R11
 	VXORPD Z7, Z7, Z7
 	VXORPD Z8, Z8, Z8
 	VXORPD Z9, Z9, Z9
 	VXORPD Z10, Z10, Z10
-	MOVQ   w_len+104(FP), R10
-	XORL   R11, R11
-	CMPQ   R10, $0x00000020
-	JLT    avx512_skip6
+	XORL   R12, R12
+	CMPQ   R11, $0x00000020
+	JLT    avx512_skip7
 
-avx512_loop7:
-	VMOVUPD     (BX)(R11*1), Z11
-	VFMADD231PD (SI)(R11*1), Z11, Z3
-	VFMADD231PD (DI)(R11*1), Z11, Z4
-	VFMADD231PD (R8)(R11*1), Z11, Z5
-	VFMADD231PD (R9)(R11*1), Z11, Z6
-	VMOVUPD     64(BX)(R11*1), Z11
-	VFMADD231PD 64(SI)(R11*1), Z11, Z7
-	VFMADD231PD 64(DI)(R11*1), Z11, Z8
-	VFMADD231PD 64(R8)(R11*1), Z11, Z9
-	VFMADD231PD 64(R9)(R11*1), Z11, Z10
-	VMOVUPD     128(BX)(R11*1), Z11
-	VFMADD231PD 128(SI)(R11*1), Z11, Z3
-	VFMADD231PD 128(DI)(R11*1), Z11, Z4
-	VFMADD231PD 128(R8)(R11*1), Z11, Z5
-	VFMADD231PD 128(R9)(R11*1), Z11, Z6
-	VMOVUPD     192(BX)(R11*1), Z11
-	VFMADD231PD 192(SI)(R11*1), Z11, Z7
-	VFMADD231PD 192(DI)(R11*1), Z11, Z8
-	VFMADD231PD 192(R8)(R11*1), Z11, Z9
-	VFMADD231PD 192(R9)(R11*1), Z11, Z10
-	ADDQ        $0x00000100, R11
-	SUBQ        $0x00000020, R10
-	CMPQ        R10, $0x00000020
-	JGE         avx512_loop7
+avx512_loop8:
+	VMOVUPD     (SI)(R12*1), Z11
+	VFMADD231PD (DI)(R12*1), Z11, Z3
+	VFMADD231PD (R8)(R12*1), Z11, Z4
+	VFMADD231PD (R9)(R12*1), Z11, Z5
+	VFMADD231PD (R10)(R12*1), Z11, Z6
+	VMOVUPD     64(SI)(R12*1), Z11
+	VFMADD231PD 64(DI)(R12*1), Z11, Z7
+	VFMADD231PD 64(R8)(R12*1), Z11, Z8
+	VFMADD231PD 64(R9)(R12*1), Z11, Z9
+	VFMADD231PD 64(R10)(R12*1), Z11, Z10
+	VMOVUPD     128(SI)(R12*1), Z11
+	VFMADD231PD 128(DI)(R12*1), Z11, Z3
+	VFMADD231PD 128(R8)(R12*1), Z11, Z4
+	VFMADD231PD 128(R9)(R12*1), Z11, Z5
+	VFMADD231PD 128(R10)(R12*1), Z11, Z6
+	VMOVUPD     192(SI)(R12*1), Z11
+	VFMADD231PD 192(DI)(R12*1), Z11, Z7
+	VFMADD231PD 192(R8)(R12*1), Z11, Z8
+	VFMADD231PD 192(R9)(R12*1), Z11, Z9
+	VFMADD231PD 192(R10)(R12*1), Z11, Z10
+	ADDQ        $0x00000100, R12
+	SUBQ        $0x00000020, R11
+	CMPQ        R11, $0x00000020
+	JGE         avx512_loop8
 
-avx512_skip6:
-	TESTQ R10, R10
-	JEQ   avx512_skip8
-	CMPQ  R10, $0x00000008
-	JLT   avx512_skip9
+avx512_skip7:
+	TESTQ R11, R11
+	JEQ   avx512_skip9
+	CMPQ  R11, $0x00000008
+	JLT   avx512_skip10
 
-avx512_loop10:
-	VMOVUPD     (BX)(R11*1), Z11
-	VFMADD231PD (SI)(R11*1), Z11, Z3
-	VFMADD231PD (DI)(R11*1), Z11, Z4
-	VFMADD231PD (R8)(R11*1), Z11, Z5
-	VFMADD231PD (R9)(R11*1), Z11, Z6
-	ADDQ        $0x00000040, R11
-	SUBQ        $0x00000008, R10
-	CMPQ        R10, $0x00000008
-	JGE         avx512_loop10
+avx512_loop11:
+	VMOVUPD     (SI)(R12*1), Z11
+	VFMADD231PD (DI)(R12*1), Z11, Z3
+	VFMADD231PD (R8)(R12*1), Z11, Z4
+	VFMADD231PD (R9)(R12*1), Z11, Z5
+	VFMADD231PD (R10)(R12*1), Z11, Z6
+	ADDQ        $0x00000040, R12
+	SUBQ        $0x00000008, R11
+	CMPQ        R11, $0x00000008
+	JGE         avx512_loop11
 
-avx512_skip9:
-	TESTQ       R10, R10
-	JEQ         avx512_skip11
-	LEAQ        window<>+0(SB), R12
-	NEGQ        R10
-	VMOVUPD     64(R12)(R10*8), Z11
+avx512_skip10:
+	TESTQ       R11, R11
+	JEQ         avx512_skip12
+	LEAQ        window<>+0(SB), R13
+	NEGQ        R11
+	VMOVUPD     64(R13)(R11*8), Z11
 	VPMOVQ2M    Z11, K1
-	VMOVUPD.Z   (BX)(R11*1), K1, Z11
-	VMOVUPD.Z   (SI)(R11*1), K1, Z12
+	VMOVUPD.Z   (SI)(R12*1), K1, Z11
+	VMOVUPD.Z   (DI)(R12*1), K1, Z12
 	VFMADD231PD Z12, Z11, Z3
-	VMOVUPD.Z   (DI)(R11*1), K1, Z12
+	VMOVUPD.Z   (R8)(R12*1), K1, Z12
 	VFMADD231PD Z12, Z11, Z4
-	VMOVUPD.Z   (R8)(R11*1), K1, Z12
+	VMOVUPD.Z   (R9)(R12*1), K1, Z12
 	VFMADD231PD Z12, Z11, Z5
-	VMOVUPD.Z   (R9)(R11*1), K1, Z12
+	VMOVUPD.Z   (R10)(R12*1), K1, Z12
 	VFMADD231PD Z12, Z11, Z6
 
-avx512_skip11:
-avx512_skip8:
+avx512_skip12:
+avx512_skip9:
 	VADDPD        Z7, Z3, Z3
 	VADDPD        Z8, Z4, Z4
 	VADDPD        Z9, Z5, Z5
@@ -7266,222 +7310,222 @@ avx512_skip8:
 	VMULPD        Z6, Z7, Z7
 	VMULPD        Z6, Z4, Z4
 	VMULPD        Z6, Z5, Z5
-	CMPQ          CX, rows_len+80(FP)
-	JNE           avx512_skip13
-	MOVQ          grad_base+0(FP), BX
-	MOVQ          grad_len+8(FP), R10
-	XORL          R11, R11
-	CMPQ          R10, $0x00000020
-	JLT           avx512_skip14
+	CMPQ          CX, rows_len+104(FP)
+	JNE           avx512_skip14
+	MOVQ          BX, SI
+	MOVQ          grad_base+0(FP), R11
+	XORL          R12, R12
+	CMPQ          SI, $0x00000020
+	JLT           avx512_skip15
 
-avx512_loop15:
-	VMULPD      (SI)(R11*1), Z3, Z6
-	VFMADD231PD (DI)(R11*1), Z7, Z6
-	VFMADD231PD (R8)(R11*1), Z4, Z6
-	VFMADD231PD (R9)(R11*1), Z5, Z6
-	VMOVUPD     Z6, (BX)(R11*1)
-	VMULPD      64(SI)(R11*1), Z3, Z6
-	VFMADD231PD 64(DI)(R11*1), Z7, Z6
-	VFMADD231PD 64(R8)(R11*1), Z4, Z6
-	VFMADD231PD 64(R9)(R11*1), Z5, Z6
-	VMOVUPD     Z6, 64(BX)(R11*1)
-	VMULPD      128(SI)(R11*1), Z3, Z6
-	VFMADD231PD 128(DI)(R11*1), Z7, Z6
-	VFMADD231PD 128(R8)(R11*1), Z4, Z6
-	VFMADD231PD 128(R9)(R11*1), Z5, Z6
-	VMOVUPD     Z6, 128(BX)(R11*1)
-	VMULPD      192(SI)(R11*1), Z3, Z6
-	VFMADD231PD 192(DI)(R11*1), Z7, Z6
-	VFMADD231PD 192(R8)(R11*1), Z4, Z6
-	VFMADD231PD 192(R9)(R11*1), Z5, Z6
-	VMOVUPD     Z6, 192(BX)(R11*1)
-	ADDQ        $0x00000100, R11
-	SUBQ        $0x00000020, R10
-	CMPQ        R10, $0x00000020
-	JGE         avx512_loop15
+avx512_loop16:
+	VMULPD      (DI)(R12*1), Z3, Z6
+	VFMADD231PD (R8)(R12*1), Z7, Z6
+	VFMADD231PD (R9)(R12*1), Z4, Z6
+	VFMADD231PD (R10)(R12*1), Z5, Z6
+	VMOVUPD     Z6, (R11)(R12*1)
+	VMULPD      64(DI)(R12*1), Z3, Z6
+	VFMADD231PD 64(R8)(R12*1), Z7, Z6
+	VFMADD231PD 64(R9)(R12*1), Z4, Z6
+	VFMADD231PD 64(R10)(R12*1), Z5, Z6
+	VMOVUPD     Z6, 64(R11)(R12*1)
+	VMULPD      128(DI)(R12*1), Z3, Z6
+	VFMADD231PD 128(R8)(R12*1), Z7, Z6
+	VFMADD231PD 128(R9)(R12*1), Z4, Z6
+	VFMADD231PD 128(R10)(R12*1), Z5, Z6
+	VMOVUPD     Z6, 128(R11)(R12*1)
+	VMULPD      192(DI)(R12*1), Z3, Z6
+	VFMADD231PD 192(R8)(R12*1), Z7, Z6
+	VFMADD231PD 192(R9)(R12*1), Z4, Z6
+	VFMADD231PD 192(R10)(R12*1), Z5, Z6
+	VMOVUPD     Z6, 192(R11)(R12*1)
+	ADDQ        $0x00000100, R12
+	SUBQ        $0x00000020, SI
+	CMPQ        SI, $0x00000020
+	JGE         avx512_loop16
 
-avx512_skip14:
-	TESTQ R10, R10
-	JEQ   avx512_skip16
-	CMPQ  R10, $0x00000008
-	JLT   avx512_skip17
+avx512_skip15:
+	TESTQ SI, SI
+	JEQ   avx512_skip17
+	CMPQ  SI, $0x00000008
+	JLT   avx512_skip18
 
-avx512_loop18:
-	VMULPD      (SI)(R11*1), Z3, Z6
-	VFMADD231PD (DI)(R11*1), Z7, Z6
-	VFMADD231PD (R8)(R11*1), Z4, Z6
-	VFMADD231PD (R9)(R11*1), Z5, Z6
-	VMOVUPD     Z6, (BX)(R11*1)
-	ADDQ        $0x00000040, R11
-	SUBQ        $0x00000008, R10
-	CMPQ        R10, $0x00000008
-	JGE         avx512_loop18
+avx512_loop19:
+	VMULPD      (DI)(R12*1), Z3, Z6
+	VFMADD231PD (R8)(R12*1), Z7, Z6
+	VFMADD231PD (R9)(R12*1), Z4, Z6
+	VFMADD231PD (R10)(R12*1), Z5, Z6
+	VMOVUPD     Z6, (R11)(R12*1)
+	ADDQ        $0x00000040, R12
+	SUBQ        $0x00000008, SI
+	CMPQ        SI, $0x00000008
+	JGE         avx512_loop19
 
-avx512_skip17:
-	TESTQ       R10, R10
-	JEQ         avx512_skip19
-	LEAQ        window<>+0(SB), R12
-	NEGQ        R10
-	VMOVUPD     64(R12)(R10*8), Z6
+avx512_skip18:
+	TESTQ       SI, SI
+	JEQ         avx512_skip20
+	LEAQ        window<>+0(SB), R13
+	NEGQ        SI
+	VMOVUPD     64(R13)(SI*8), Z6
 	VPMOVQ2M    Z6, K1
-	VMOVUPD.Z   (SI)(R11*1), K1, Z6
+	VMOVUPD.Z   (DI)(R12*1), K1, Z6
 	VMULPD      Z6, Z3, Z3
-	VMOVUPD.Z   (DI)(R11*1), K1, Z6
+	VMOVUPD.Z   (R8)(R12*1), K1, Z6
 	VFMADD231PD Z6, Z7, Z3
-	VMOVUPD.Z   (R8)(R11*1), K1, Z6
+	VMOVUPD.Z   (R9)(R12*1), K1, Z6
 	VFMADD231PD Z6, Z4, Z3
-	VMOVUPD.Z   (R9)(R11*1), K1, Z4
+	VMOVUPD.Z   (R10)(R12*1), K1, Z4
 	VFMADD231PD Z4, Z5, Z3
-	VMOVUPD     Z3, K1, (BX)(R11*1)
-
-avx512_skip19:
-avx512_skip16:
-	JMP avx512_done12
-
-avx512_skip13:
-	MOVQ grad_base+0(FP), BX
-	MOVQ grad_len+8(FP), R10
-	XORL R11, R11
-	CMPQ R10, $0x00000020
-	JLT  avx512_skip20
-
-avx512_loop21:
-	VMULPD      (SI)(R11*1), Z3, Z6
-	VFMADD231PD (DI)(R11*1), Z7, Z6
-	VFMADD231PD (R8)(R11*1), Z4, Z6
-	VFMADD231PD (R9)(R11*1), Z5, Z6
-	VADDPD      (BX)(R11*1), Z6, Z6
-	VMOVUPD     Z6, (BX)(R11*1)
-	VMULPD      64(SI)(R11*1), Z3, Z6
-	VFMADD231PD 64(DI)(R11*1), Z7, Z6
-	VFMADD231PD 64(R8)(R11*1), Z4, Z6
-	VFMADD231PD 64(R9)(R11*1), Z5, Z6
-	VADDPD      64(BX)(R11*1), Z6, Z6
-	VMOVUPD     Z6, 64(BX)(R11*1)
-	VMULPD      128(SI)(R11*1), Z3, Z6
-	VFMADD231PD 128(DI)(R11*1), Z7, Z6
-	VFMADD231PD 128(R8)(R11*1), Z4, Z6
-	VFMADD231PD 128(R9)(R11*1), Z5, Z6
-	VADDPD      128(BX)(R11*1), Z6, Z6
-	VMOVUPD     Z6, 128(BX)(R11*1)
-	VMULPD      192(SI)(R11*1), Z3, Z6
-	VFMADD231PD 192(DI)(R11*1), Z7, Z6
-	VFMADD231PD 192(R8)(R11*1), Z4, Z6
-	VFMADD231PD 192(R9)(R11*1), Z5, Z6
-	VADDPD      192(BX)(R11*1), Z6, Z6
-	VMOVUPD     Z6, 192(BX)(R11*1)
-	ADDQ        $0x00000100, R11
-	SUBQ        $0x00000020, R10
-	CMPQ        R10, $0x00000020
-	JGE         avx512_loop21
+	VMOVUPD     Z3, K1, (R11)(R12*1)
 
 avx512_skip20:
-	TESTQ R10, R10
-	JEQ   avx512_skip22
-	CMPQ  R10, $0x00000008
-	JLT   avx512_skip23
+avx512_skip17:
+	JMP avx512_done13
 
-avx512_loop24:
-	VMULPD      (SI)(R11*1), Z3, Z6
-	VFMADD231PD (DI)(R11*1), Z7, Z6
-	VFMADD231PD (R8)(R11*1), Z4, Z6
-	VFMADD231PD (R9)(R11*1), Z5, Z6
-	VADDPD      (BX)(R11*1), Z6, Z6
-	VMOVUPD     Z6, (BX)(R11*1)
-	ADDQ        $0x00000040, R11
-	SUBQ        $0x00000008, R10
-	CMPQ        R10, $0x00000008
-	JGE         avx512_loop24
+avx512_skip14:
+	MOVQ BX, SI
+	MOVQ grad_base+0(FP), R11
+	XORL R12, R12
+	CMPQ SI, $0x00000020
+	JLT  avx512_skip21
 
-avx512_skip23:
-	TESTQ       R10, R10
-	JEQ         avx512_skip25
-	LEAQ        window<>+0(SB), R12
-	NEGQ        R10
-	VMOVUPD     64(R12)(R10*8), Z6
+avx512_loop22:
+	VMULPD      (DI)(R12*1), Z3, Z6
+	VFMADD231PD (R8)(R12*1), Z7, Z6
+	VFMADD231PD (R9)(R12*1), Z4, Z6
+	VFMADD231PD (R10)(R12*1), Z5, Z6
+	VADDPD      (R11)(R12*1), Z6, Z6
+	VMOVUPD     Z6, (R11)(R12*1)
+	VMULPD      64(DI)(R12*1), Z3, Z6
+	VFMADD231PD 64(R8)(R12*1), Z7, Z6
+	VFMADD231PD 64(R9)(R12*1), Z4, Z6
+	VFMADD231PD 64(R10)(R12*1), Z5, Z6
+	VADDPD      64(R11)(R12*1), Z6, Z6
+	VMOVUPD     Z6, 64(R11)(R12*1)
+	VMULPD      128(DI)(R12*1), Z3, Z6
+	VFMADD231PD 128(R8)(R12*1), Z7, Z6
+	VFMADD231PD 128(R9)(R12*1), Z4, Z6
+	VFMADD231PD 128(R10)(R12*1), Z5, Z6
+	VADDPD      128(R11)(R12*1), Z6, Z6
+	VMOVUPD     Z6, 128(R11)(R12*1)
+	VMULPD      192(DI)(R12*1), Z3, Z6
+	VFMADD231PD 192(R8)(R12*1), Z7, Z6
+	VFMADD231PD 192(R9)(R12*1), Z4, Z6
+	VFMADD231PD 192(R10)(R12*1), Z5, Z6
+	VADDPD      192(R11)(R12*1), Z6, Z6
+	VMOVUPD     Z6, 192(R11)(R12*1)
+	ADDQ        $0x00000100, R12
+	SUBQ        $0x00000020, SI
+	CMPQ        SI, $0x00000020
+	JGE         avx512_loop22
+
+avx512_skip21:
+	TESTQ SI, SI
+	JEQ   avx512_skip23
+	CMPQ  SI, $0x00000008
+	JLT   avx512_skip24
+
+avx512_loop25:
+	VMULPD      (DI)(R12*1), Z3, Z6
+	VFMADD231PD (R8)(R12*1), Z7, Z6
+	VFMADD231PD (R9)(R12*1), Z4, Z6
+	VFMADD231PD (R10)(R12*1), Z5, Z6
+	VADDPD      (R11)(R12*1), Z6, Z6
+	VMOVUPD     Z6, (R11)(R12*1)
+	ADDQ        $0x00000040, R12
+	SUBQ        $0x00000008, SI
+	CMPQ        SI, $0x00000008
+	JGE         avx512_loop25
+
+avx512_skip24:
+	TESTQ       SI, SI
+	JEQ         avx512_skip26
+	LEAQ        window<>+0(SB), R13
+	NEGQ        SI
+	VMOVUPD     64(R13)(SI*8), Z6
 	VPMOVQ2M    Z6, K1
-	VMOVUPD.Z   (SI)(R11*1), K1, Z6
+	VMOVUPD.Z   (DI)(R12*1), K1, Z6
 	VMULPD      Z6, Z3, Z3
-	VMOVUPD.Z   (DI)(R11*1), K1, Z6
+	VMOVUPD.Z   (R8)(R12*1), K1, Z6
 	VFMADD231PD Z6, Z7, Z3
-	VMOVUPD.Z   (R8)(R11*1), K1, Z6
+	VMOVUPD.Z   (R9)(R12*1), K1, Z6
 	VFMADD231PD Z6, Z4, Z3
-	VMOVUPD.Z   (R9)(R11*1), K1, Z4
+	VMOVUPD.Z   (R10)(R12*1), K1, Z4
 	VFMADD231PD Z4, Z5, Z3
-	VMOVUPD.Z   (BX)(R11*1), K1, Z4
+	VMOVUPD.Z   (R11)(R12*1), K1, Z4
 	VADDPD      Z4, Z3, Z3
-	VMOVUPD     Z3, K1, (BX)(R11*1)
+	VMOVUPD     Z3, K1, (R11)(R12*1)
 
-avx512_skip25:
-avx512_skip22:
-avx512_done12:
+avx512_skip26:
+avx512_skip23:
+avx512_done13:
 	SUBQ $0x00000004, CX
 	CMPQ CX, $0x00000004
-	JGE  avx512_loop5
+	JGE  avx512_loop6
 
-avx512_skip4:
+avx512_skip5:
 	CMPQ CX, $0x00000001
-	JLT  avx512_skip26
+	JLT  avx512_skip27
 
-avx512_loop27:
-	MOVQ   a_base+24(FP), BX
-	MOVQ   (AX), SI
-	CMPQ   SI, y_len+56(FP)
-	JCC    avx512_out_of_range1
-	VSUBSD (DX)(SI*8), X0, X3
-	IMULQ  w_len+104(FP), SI
-	LEAQ   (BX)(SI*8), SI
+avx512_loop28:
+	MOVQ   a_base+48(FP), SI
+	MOVQ   (AX), DI
+	CMPQ   DI, y_len+80(FP)
+	JCC    avx512_bad1
+	VSUBSD (DX)(DI*8), X0, X3
+	IMULQ  BX, DI
+	LEAQ   (SI)(DI*8), DI
 	ADDQ   $0x08, AX
-	MOVQ   w_base+96(FP), BX
+	MOVQ   theta_base+24(FP), SI
+	MOVQ   BX, R8
 	VXORPD Z4, Z4, Z4
 	VXORPD Z5, Z5, Z5
 	VXORPD Z6, Z6, Z6
-	MOVQ   w_len+104(FP), DI
-	XORL   R8, R8
-	CMPQ   DI, $0x00000020
-	JLT    avx512_skip28
+	XORL   R9, R9
+	CMPQ   R8, $0x00000020
+	JLT    avx512_skip29
 
-avx512_loop29:
-	VMOVUPD     (BX)(R8*1), Z7
-	VFMADD231PD (SI)(R8*1), Z7, Z3
-	VMOVUPD     64(BX)(R8*1), Z7
-	VFMADD231PD 64(SI)(R8*1), Z7, Z4
-	VMOVUPD     128(BX)(R8*1), Z7
-	VFMADD231PD 128(SI)(R8*1), Z7, Z5
-	VMOVUPD     192(BX)(R8*1), Z7
-	VFMADD231PD 192(SI)(R8*1), Z7, Z6
-	ADDQ        $0x00000100, R8
-	SUBQ        $0x00000020, DI
-	CMPQ        DI, $0x00000020
-	JGE         avx512_loop29
+avx512_loop30:
+	VMOVUPD     (SI)(R9*1), Z7
+	VFMADD231PD (DI)(R9*1), Z7, Z3
+	VMOVUPD     64(SI)(R9*1), Z7
+	VFMADD231PD 64(DI)(R9*1), Z7, Z4
+	VMOVUPD     128(SI)(R9*1), Z7
+	VFMADD231PD 128(DI)(R9*1), Z7, Z5
+	VMOVUPD     192(SI)(R9*1), Z7
+	VFMADD231PD 192(DI)(R9*1), Z7, Z6
+	ADDQ        $0x00000100, R9
+	SUBQ        $0x00000020, R8
+	CMPQ        R8, $0x00000020
+	JGE         avx512_loop30
 
-avx512_skip28:
-	TESTQ DI, DI
-	JEQ   avx512_skip30
-	CMPQ  DI, $0x00000008
-	JLT   avx512_skip31
+avx512_skip29:
+	TESTQ R8, R8
+	JEQ   avx512_skip31
+	CMPQ  R8, $0x00000008
+	JLT   avx512_skip32
 
-avx512_loop32:
-	VMOVUPD     (BX)(R8*1), Z7
-	VFMADD231PD (SI)(R8*1), Z7, Z3
-	ADDQ        $0x00000040, R8
-	SUBQ        $0x00000008, DI
-	CMPQ        DI, $0x00000008
-	JGE         avx512_loop32
+avx512_loop33:
+	VMOVUPD     (SI)(R9*1), Z7
+	VFMADD231PD (DI)(R9*1), Z7, Z3
+	ADDQ        $0x00000040, R9
+	SUBQ        $0x00000008, R8
+	CMPQ        R8, $0x00000008
+	JGE         avx512_loop33
 
-avx512_skip31:
-	TESTQ       DI, DI
-	JEQ         avx512_skip33
-	LEAQ        window<>+0(SB), R9
-	NEGQ        DI
-	VMOVUPD     64(R9)(DI*8), Z7
+avx512_skip32:
+	TESTQ       R8, R8
+	JEQ         avx512_skip34
+	LEAQ        window<>+0(SB), R10
+	NEGQ        R8
+	VMOVUPD     64(R10)(R8*8), Z7
 	VPMOVQ2M    Z7, K1
-	VMOVUPD.Z   (BX)(R8*1), K1, Z7
-	VMOVUPD.Z   (SI)(R8*1), K1, Z8
+	VMOVUPD.Z   (SI)(R9*1), K1, Z7
+	VMOVUPD.Z   (DI)(R9*1), K1, Z8
 	VFMADD231PD Z8, Z7, Z3
 
-avx512_skip33:
-avx512_skip30:
+avx512_skip34:
+avx512_skip31:
 	VADDPD        Z5, Z3, Z3
 	VADDPD        Z6, Z4, Z4
 	VADDPD        Z4, Z3, Z3
@@ -7501,157 +7545,158 @@ avx512_skip30:
 	VADDPD        Y4, Y2, Y2
 	VBROADCASTSD  scale+128(FP), Z4
 	VMULPD        Z4, Z3, Z3
-	CMPQ          CX, rows_len+80(FP)
-	JNE           avx512_skip35
-	MOVQ          grad_base+0(FP), BX
-	MOVQ          grad_len+8(FP), DI
-	XORL          R8, R8
-	CMPQ          DI, $0x00000020
-	JLT           avx512_skip36
+	CMPQ          CX, rows_len+104(FP)
+	JNE           avx512_skip36
+	MOVQ          BX, SI
+	MOVQ          grad_base+0(FP), R8
+	XORL          R9, R9
+	CMPQ          SI, $0x00000020
+	JLT           avx512_skip37
 
-avx512_loop37:
-	VMULPD  (SI)(R8*1), Z3, Z4
-	VMOVUPD Z4, (BX)(R8*1)
-	VMULPD  64(SI)(R8*1), Z3, Z4
-	VMOVUPD Z4, 64(BX)(R8*1)
-	VMULPD  128(SI)(R8*1), Z3, Z4
-	VMOVUPD Z4, 128(BX)(R8*1)
-	VMULPD  192(SI)(R8*1), Z3, Z4
-	VMOVUPD Z4, 192(BX)(R8*1)
-	ADDQ    $0x00000100, R8
-	SUBQ    $0x00000020, DI
-	CMPQ    DI, $0x00000020
-	JGE     avx512_loop37
+avx512_loop38:
+	VMULPD  (DI)(R9*1), Z3, Z4
+	VMOVUPD Z4, (R8)(R9*1)
+	VMULPD  64(DI)(R9*1), Z3, Z4
+	VMOVUPD Z4, 64(R8)(R9*1)
+	VMULPD  128(DI)(R9*1), Z3, Z4
+	VMOVUPD Z4, 128(R8)(R9*1)
+	VMULPD  192(DI)(R9*1), Z3, Z4
+	VMOVUPD Z4, 192(R8)(R9*1)
+	ADDQ    $0x00000100, R9
+	SUBQ    $0x00000020, SI
+	CMPQ    SI, $0x00000020
+	JGE     avx512_loop38
 
-avx512_skip36:
-	TESTQ DI, DI
-	JEQ   avx512_skip38
-	CMPQ  DI, $0x00000008
-	JLT   avx512_skip39
+avx512_skip37:
+	TESTQ SI, SI
+	JEQ   avx512_skip39
+	CMPQ  SI, $0x00000008
+	JLT   avx512_skip40
 
-avx512_loop40:
-	VMULPD  (SI)(R8*1), Z3, Z4
-	VMOVUPD Z4, (BX)(R8*1)
-	ADDQ    $0x00000040, R8
-	SUBQ    $0x00000008, DI
-	CMPQ    DI, $0x00000008
-	JGE     avx512_loop40
+avx512_loop41:
+	VMULPD  (DI)(R9*1), Z3, Z4
+	VMOVUPD Z4, (R8)(R9*1)
+	ADDQ    $0x00000040, R9
+	SUBQ    $0x00000008, SI
+	CMPQ    SI, $0x00000008
+	JGE     avx512_loop41
 
-avx512_skip39:
-	TESTQ     DI, DI
-	JEQ       avx512_skip41
-	LEAQ      window<>+0(SB), R9
-	NEGQ      DI
-	VMOVUPD   64(R9)(DI*8), Z4
+avx512_skip40:
+	TESTQ     SI, SI
+	JEQ       avx512_skip42
+	LEAQ      window<>+0(SB), R10
+	NEGQ      SI
+	VMOVUPD   64(R10)(SI*8), Z4
 	VPMOVQ2M  Z4, K1
-	VMOVUPD.Z (SI)(R8*1), K1, Z4
+	VMOVUPD.Z (DI)(R9*1), K1, Z4
 	VMULPD    Z4, Z3, Z3
-	VMOVUPD   Z3, K1, (BX)(R8*1)
-
-avx512_skip41:
-avx512_skip38:
-	JMP avx512_done34
-
-avx512_skip35:
-	MOVQ grad_base+0(FP), BX
-	MOVQ grad_len+8(FP), DI
-	XORL R8, R8
-	CMPQ DI, $0x00000020
-	JLT  avx512_skip42
-
-avx512_loop43:
-	VMULPD  (SI)(R8*1), Z3, Z4
-	VADDPD  (BX)(R8*1), Z4, Z4
-	VMOVUPD Z4, (BX)(R8*1)
-	VMULPD  64(SI)(R8*1), Z3, Z4
-	VADDPD  64(BX)(R8*1), Z4, Z4
-	VMOVUPD Z4, 64(BX)(R8*1)
-	VMULPD  128(SI)(R8*1), Z3, Z4
-	VADDPD  128(BX)(R8*1), Z4, Z4
-	VMOVUPD Z4, 128(BX)(R8*1)
-	VMULPD  192(SI)(R8*1), Z3, Z4
-	VADDPD  192(BX)(R8*1), Z4, Z4
-	VMOVUPD Z4, 192(BX)(R8*1)
-	ADDQ    $0x00000100, R8
-	SUBQ    $0x00000020, DI
-	CMPQ    DI, $0x00000020
-	JGE     avx512_loop43
+	VMOVUPD   Z3, K1, (R8)(R9*1)
 
 avx512_skip42:
-	TESTQ DI, DI
-	JEQ   avx512_skip44
-	CMPQ  DI, $0x00000008
-	JLT   avx512_skip45
+avx512_skip39:
+	JMP avx512_done35
 
-avx512_loop46:
-	VMULPD  (SI)(R8*1), Z3, Z4
-	VADDPD  (BX)(R8*1), Z4, Z4
-	VMOVUPD Z4, (BX)(R8*1)
-	ADDQ    $0x00000040, R8
-	SUBQ    $0x00000008, DI
-	CMPQ    DI, $0x00000008
-	JGE     avx512_loop46
+avx512_skip36:
+	MOVQ BX, SI
+	MOVQ grad_base+0(FP), R8
+	XORL R9, R9
+	CMPQ SI, $0x00000020
+	JLT  avx512_skip43
 
-avx512_skip45:
-	TESTQ     DI, DI
-	JEQ       avx512_skip47
-	LEAQ      window<>+0(SB), R9
-	NEGQ      DI
-	VMOVUPD   64(R9)(DI*8), Z4
+avx512_loop44:
+	VMULPD  (DI)(R9*1), Z3, Z4
+	VADDPD  (R8)(R9*1), Z4, Z4
+	VMOVUPD Z4, (R8)(R9*1)
+	VMULPD  64(DI)(R9*1), Z3, Z4
+	VADDPD  64(R8)(R9*1), Z4, Z4
+	VMOVUPD Z4, 64(R8)(R9*1)
+	VMULPD  128(DI)(R9*1), Z3, Z4
+	VADDPD  128(R8)(R9*1), Z4, Z4
+	VMOVUPD Z4, 128(R8)(R9*1)
+	VMULPD  192(DI)(R9*1), Z3, Z4
+	VADDPD  192(R8)(R9*1), Z4, Z4
+	VMOVUPD Z4, 192(R8)(R9*1)
+	ADDQ    $0x00000100, R9
+	SUBQ    $0x00000020, SI
+	CMPQ    SI, $0x00000020
+	JGE     avx512_loop44
+
+avx512_skip43:
+	TESTQ SI, SI
+	JEQ   avx512_skip45
+	CMPQ  SI, $0x00000008
+	JLT   avx512_skip46
+
+avx512_loop47:
+	VMULPD  (DI)(R9*1), Z3, Z4
+	VADDPD  (R8)(R9*1), Z4, Z4
+	VMOVUPD Z4, (R8)(R9*1)
+	ADDQ    $0x00000040, R9
+	SUBQ    $0x00000008, SI
+	CMPQ    SI, $0x00000008
+	JGE     avx512_loop47
+
+avx512_skip46:
+	TESTQ     SI, SI
+	JEQ       avx512_skip48
+	LEAQ      window<>+0(SB), R10
+	NEGQ      SI
+	VMOVUPD   64(R10)(SI*8), Z4
 	VPMOVQ2M  Z4, K1
-	VMOVUPD.Z (SI)(R8*1), K1, Z4
+	VMOVUPD.Z (DI)(R9*1), K1, Z4
 	VMULPD    Z4, Z3, Z3
-	VMOVUPD.Z (BX)(R8*1), K1, Z4
+	VMOVUPD.Z (R8)(R9*1), K1, Z4
 	VADDPD    Z4, Z3, Z3
-	VMOVUPD   Z3, K1, (BX)(R8*1)
+	VMOVUPD   Z3, K1, (R8)(R9*1)
 
-avx512_skip47:
-avx512_skip44:
-avx512_done34:
+avx512_skip48:
+avx512_skip45:
+avx512_done35:
 	SUBQ $0x00000001, CX
 	CMPQ CX, $0x00000001
-	JGE  avx512_loop27
+	JGE  avx512_loop28
 
-avx512_skip26:
-	JMP avx512_done2
+avx512_skip27:
+	JMP avx512_done3
 
-avx512_skip3:
-	JNE     avx512_skip48
-	MOVQ    w_base+96(FP), BX
-	MOVQ    a_base+24(FP), SI
-	VMOVUPD (BX), Y3
+avx512_skip4:
+	CMPQ    BX, $0x10
+	JNE     avx512_skip49
+	MOVQ    theta_base+24(FP), SI
+	MOVQ    a_base+48(FP), DI
+	VMOVUPD (SI), Y3
 	VXORPD  Y4, Y4, Y4
-	VMOVUPD 32(BX), Y5
+	VMOVUPD 32(SI), Y5
 	VXORPD  Y6, Y6, Y6
-	VMOVUPD 64(BX), Y7
+	VMOVUPD 64(SI), Y7
 	VXORPD  Y8, Y8, Y8
-	VMOVUPD 96(BX), Y9
+	VMOVUPD 96(SI), Y9
 	VXORPD  Y10, Y10, Y10
 	CMPQ    CX, $0x00000002
-	JLT     avx512_skip49
+	JLT     avx512_skip50
 
-avx512_loop50:
-	MOVQ        (AX), BX
-	CMPQ        BX, y_len+56(FP)
-	JCC         avx512_out_of_range1
-	VSUBSD      (DX)(BX*8), X0, X11
-	IMULQ       w_len+104(FP), BX
-	LEAQ        (SI)(BX*8), BX
-	MOVQ        8(AX), DI
-	CMPQ        DI, y_len+56(FP)
-	JCC         avx512_out_of_range1
-	VSUBSD      (DX)(DI*8), X0, X12
-	IMULQ       w_len+104(FP), DI
-	LEAQ        (SI)(DI*8), DI
+avx512_loop51:
+	MOVQ        (AX), SI
+	CMPQ        SI, y_len+80(FP)
+	JCC         avx512_bad1
+	VSUBSD      (DX)(SI*8), X0, X11
+	IMULQ       BX, SI
+	LEAQ        (DI)(SI*8), SI
+	MOVQ        8(AX), R8
+	CMPQ        R8, y_len+80(FP)
+	JCC         avx512_bad1
+	VSUBSD      (DX)(R8*8), X0, X12
+	IMULQ       BX, R8
+	LEAQ        (DI)(R8*8), R8
 	ADDQ        $0x10, AX
-	VFMADD231PD (BX), Y3, Y11
-	VFMADD231PD (DI), Y3, Y12
-	VFMADD231PD 32(BX), Y5, Y11
-	VFMADD231PD 32(DI), Y5, Y12
-	VFMADD231PD 64(BX), Y7, Y11
-	VFMADD231PD 64(DI), Y7, Y12
-	VFMADD231PD 96(BX), Y9, Y11
-	VFMADD231PD 96(DI), Y9, Y12
+	VFMADD231PD (SI), Y3, Y11
+	VFMADD231PD (R8), Y3, Y12
+	VFMADD231PD 32(SI), Y5, Y11
+	VFMADD231PD 32(R8), Y5, Y12
+	VFMADD231PD 64(SI), Y7, Y11
+	VFMADD231PD 64(R8), Y7, Y12
+	VFMADD231PD 96(SI), Y9, Y11
+	VFMADD231PD 96(R8), Y9, Y12
 	VUNPCKLPD   Y12, Y11, Y13
 	VUNPCKHPD   Y12, Y11, Y11
 	VADDPD      Y11, Y13, Y13
@@ -7661,34 +7706,34 @@ avx512_loop50:
 	VPERMILPD   $0x0f, Y13, Y12
 	VFMADD231PD Y13, Y13, Y1
 	VADDPD      Y13, Y2, Y2
-	VFMADD231PD (BX), Y11, Y4
-	VFMADD231PD 32(BX), Y11, Y6
-	VFMADD231PD 64(BX), Y11, Y8
-	VFMADD231PD 96(BX), Y11, Y10
-	VFMADD231PD (DI), Y12, Y4
-	VFMADD231PD 32(DI), Y12, Y6
-	VFMADD231PD 64(DI), Y12, Y8
-	VFMADD231PD 96(DI), Y12, Y10
+	VFMADD231PD (SI), Y11, Y4
+	VFMADD231PD 32(SI), Y11, Y6
+	VFMADD231PD 64(SI), Y11, Y8
+	VFMADD231PD 96(SI), Y11, Y10
+	VFMADD231PD (R8), Y12, Y4
+	VFMADD231PD 32(R8), Y12, Y6
+	VFMADD231PD 64(R8), Y12, Y8
+	VFMADD231PD 96(R8), Y12, Y10
 	SUBQ        $0x00000002, CX
 	CMPQ        CX, $0x00000002
-	JGE         avx512_loop50
+	JGE         avx512_loop51
 
-avx512_skip49:
+avx512_skip50:
 	CMPQ CX, $0x00000001
-	JLT  avx512_skip51
+	JLT  avx512_skip52
 
-avx512_loop52:
-	MOVQ        (AX), BX
-	CMPQ        BX, y_len+56(FP)
-	JCC         avx512_out_of_range1
-	VSUBSD      (DX)(BX*8), X0, X11
-	IMULQ       w_len+104(FP), BX
-	LEAQ        (SI)(BX*8), BX
+avx512_loop53:
+	MOVQ        (AX), SI
+	CMPQ        SI, y_len+80(FP)
+	JCC         avx512_bad1
+	VSUBSD      (DX)(SI*8), X0, X11
+	IMULQ       BX, SI
+	LEAQ        (DI)(SI*8), SI
 	ADDQ        $0x08, AX
-	VFMADD231PD (BX), Y3, Y11
-	VFMADD231PD 32(BX), Y5, Y11
-	VFMADD231PD 64(BX), Y7, Y11
-	VFMADD231PD 96(BX), Y9, Y11
+	VFMADD231PD (SI), Y3, Y11
+	VFMADD231PD 32(SI), Y5, Y11
+	VFMADD231PD 64(SI), Y7, Y11
+	VFMADD231PD 96(SI), Y9, Y11
 	VXORPD      Y12, Y12, Y12
 	VUNPCKLPD   Y12, Y11, Y13
 	VUNPCKHPD   Y12, Y11, Y11
@@ -7698,15 +7743,15 @@ avx512_loop52:
 	VPERMILPD   $0x00, Y13, Y11
 	VFMADD231PD Y13, Y13, Y1
 	VADDPD      Y13, Y2, Y2
-	VFMADD231PD (BX), Y11, Y4
-	VFMADD231PD 32(BX), Y11, Y6
-	VFMADD231PD 64(BX), Y11, Y8
-	VFMADD231PD 96(BX), Y11, Y10
+	VFMADD231PD (SI), Y11, Y4
+	VFMADD231PD 32(SI), Y11, Y6
+	VFMADD231PD 64(SI), Y11, Y8
+	VFMADD231PD 96(SI), Y11, Y10
 	SUBQ        $0x00000001, CX
 	CMPQ        CX, $0x00000001
-	JGE         avx512_loop52
+	JGE         avx512_loop53
 
-avx512_skip51:
+avx512_skip52:
 	MOVQ         grad_base+0(FP), AX
 	VBROADCASTSD scale+128(FP), Y0
 	VMULPD       Y0, Y4, Y4
@@ -7717,51 +7762,51 @@ avx512_skip51:
 	VMOVUPD      Y8, 64(AX)
 	VMULPD       Y0, Y10, Y10
 	VMOVUPD      Y10, 96(AX)
-	JMP          avx512_done2
+	JMP          avx512_done3
 
-avx512_skip48:
-	MOVQ       w_len+104(FP), BX
-	SUBQ       $0x0c, BX
-	JLE        avx512_skip53
-	LEAQ       window<>+0(SB), SI
-	NEGQ       BX
-	VMOVUPD    64(SI)(BX*8), Y3
-	MOVQ       w_base+96(FP), BX
-	MOVQ       a_base+24(FP), SI
-	VMOVUPD    (BX), Y4
+avx512_skip49:
+	MOVQ       BX, SI
+	SUBQ       $0x0c, SI
+	JLE        avx512_skip54
+	LEAQ       window<>+0(SB), DI
+	NEGQ       SI
+	VMOVUPD    64(DI)(SI*8), Y3
+	MOVQ       theta_base+24(FP), SI
+	MOVQ       a_base+48(FP), DI
+	VMOVUPD    (SI), Y4
 	VXORPD     Y5, Y5, Y5
-	VMOVUPD    32(BX), Y6
+	VMOVUPD    32(SI), Y6
 	VXORPD     Y7, Y7, Y7
-	VMOVUPD    64(BX), Y8
+	VMOVUPD    64(SI), Y8
 	VXORPD     Y9, Y9, Y9
-	VMASKMOVPD 96(BX), Y3, Y10
+	VMASKMOVPD 96(SI), Y3, Y10
 	VXORPD     Y11, Y11, Y11
 	CMPQ       CX, $0x00000002
-	JLT        avx512_skip54
+	JLT        avx512_skip55
 
-avx512_loop55:
-	MOVQ        (AX), BX
-	CMPQ        BX, y_len+56(FP)
-	JCC         avx512_out_of_range1
-	VSUBSD      (DX)(BX*8), X0, X12
-	IMULQ       w_len+104(FP), BX
-	LEAQ        (SI)(BX*8), BX
-	MOVQ        8(AX), DI
-	CMPQ        DI, y_len+56(FP)
-	JCC         avx512_out_of_range1
-	VSUBSD      (DX)(DI*8), X0, X13
-	IMULQ       w_len+104(FP), DI
-	LEAQ        (SI)(DI*8), DI
+avx512_loop56:
+	MOVQ        (AX), SI
+	CMPQ        SI, y_len+80(FP)
+	JCC         avx512_bad1
+	VSUBSD      (DX)(SI*8), X0, X12
+	IMULQ       BX, SI
+	LEAQ        (DI)(SI*8), SI
+	MOVQ        8(AX), R8
+	CMPQ        R8, y_len+80(FP)
+	JCC         avx512_bad1
+	VSUBSD      (DX)(R8*8), X0, X13
+	IMULQ       BX, R8
+	LEAQ        (DI)(R8*8), R8
 	ADDQ        $0x10, AX
-	VFMADD231PD (BX), Y4, Y12
-	VFMADD231PD (DI), Y4, Y13
-	VFMADD231PD 32(BX), Y6, Y12
-	VFMADD231PD 32(DI), Y6, Y13
-	VFMADD231PD 64(BX), Y8, Y12
-	VFMADD231PD 64(DI), Y8, Y13
-	VMASKMOVPD  96(BX), Y3, Y14
+	VFMADD231PD (SI), Y4, Y12
+	VFMADD231PD (R8), Y4, Y13
+	VFMADD231PD 32(SI), Y6, Y12
+	VFMADD231PD 32(R8), Y6, Y13
+	VFMADD231PD 64(SI), Y8, Y12
+	VFMADD231PD 64(R8), Y8, Y13
+	VMASKMOVPD  96(SI), Y3, Y14
 	VFMADD231PD Y14, Y10, Y12
-	VMASKMOVPD  96(DI), Y3, Y14
+	VMASKMOVPD  96(R8), Y3, Y14
 	VFMADD231PD Y14, Y10, Y13
 	VUNPCKLPD   Y13, Y12, Y14
 	VUNPCKHPD   Y13, Y12, Y12
@@ -7772,36 +7817,36 @@ avx512_loop55:
 	VPERMILPD   $0x0f, Y14, Y13
 	VFMADD231PD Y14, Y14, Y1
 	VADDPD      Y14, Y2, Y2
-	VFMADD231PD (BX), Y12, Y5
-	VFMADD231PD 32(BX), Y12, Y7
-	VFMADD231PD 64(BX), Y12, Y9
-	VMASKMOVPD  96(BX), Y3, Y14
+	VFMADD231PD (SI), Y12, Y5
+	VFMADD231PD 32(SI), Y12, Y7
+	VFMADD231PD 64(SI), Y12, Y9
+	VMASKMOVPD  96(SI), Y3, Y14
 	VFMADD231PD Y14, Y12, Y11
-	VFMADD231PD (DI), Y13, Y5
-	VFMADD231PD 32(DI), Y13, Y7
-	VFMADD231PD 64(DI), Y13, Y9
-	VMASKMOVPD  96(DI), Y3, Y12
+	VFMADD231PD (R8), Y13, Y5
+	VFMADD231PD 32(R8), Y13, Y7
+	VFMADD231PD 64(R8), Y13, Y9
+	VMASKMOVPD  96(R8), Y3, Y12
 	VFMADD231PD Y12, Y13, Y11
 	SUBQ        $0x00000002, CX
 	CMPQ        CX, $0x00000002
-	JGE         avx512_loop55
+	JGE         avx512_loop56
 
-avx512_skip54:
+avx512_skip55:
 	CMPQ CX, $0x00000001
-	JLT  avx512_skip56
+	JLT  avx512_skip57
 
-avx512_loop57:
-	MOVQ        (AX), BX
-	CMPQ        BX, y_len+56(FP)
-	JCC         avx512_out_of_range1
-	VSUBSD      (DX)(BX*8), X0, X12
-	IMULQ       w_len+104(FP), BX
-	LEAQ        (SI)(BX*8), BX
+avx512_loop58:
+	MOVQ        (AX), SI
+	CMPQ        SI, y_len+80(FP)
+	JCC         avx512_bad1
+	VSUBSD      (DX)(SI*8), X0, X12
+	IMULQ       BX, SI
+	LEAQ        (DI)(SI*8), SI
 	ADDQ        $0x08, AX
-	VFMADD231PD (BX), Y4, Y12
-	VFMADD231PD 32(BX), Y6, Y12
-	VFMADD231PD 64(BX), Y8, Y12
-	VMASKMOVPD  96(BX), Y3, Y13
+	VFMADD231PD (SI), Y4, Y12
+	VFMADD231PD 32(SI), Y6, Y12
+	VFMADD231PD 64(SI), Y8, Y12
+	VMASKMOVPD  96(SI), Y3, Y13
 	VFMADD231PD Y13, Y10, Y12
 	VXORPD      Y13, Y13, Y13
 	VUNPCKLPD   Y13, Y12, Y14
@@ -7812,16 +7857,16 @@ avx512_loop57:
 	VPERMILPD   $0x00, Y14, Y12
 	VFMADD231PD Y14, Y14, Y1
 	VADDPD      Y14, Y2, Y2
-	VFMADD231PD (BX), Y12, Y5
-	VFMADD231PD 32(BX), Y12, Y7
-	VFMADD231PD 64(BX), Y12, Y9
-	VMASKMOVPD  96(BX), Y3, Y13
+	VFMADD231PD (SI), Y12, Y5
+	VFMADD231PD 32(SI), Y12, Y7
+	VFMADD231PD 64(SI), Y12, Y9
+	VMASKMOVPD  96(SI), Y3, Y13
 	VFMADD231PD Y13, Y12, Y11
 	SUBQ        $0x00000001, CX
 	CMPQ        CX, $0x00000001
-	JGE         avx512_loop57
+	JGE         avx512_loop58
 
-avx512_skip56:
+avx512_skip57:
 	MOVQ         grad_base+0(FP), AX
 	VBROADCASTSD scale+128(FP), Y0
 	VMULPD       Y0, Y5, Y5
@@ -7832,42 +7877,42 @@ avx512_skip56:
 	VMOVUPD      Y9, 64(AX)
 	VMULPD       Y0, Y11, Y11
 	VMASKMOVPD   Y11, Y3, 96(AX)
-	JMP          avx512_done2
+	JMP          avx512_done3
 
-avx512_skip53:
-	CMPQ    w_len+104(FP), $0x0c
-	JNE     avx512_skip58
-	MOVQ    w_base+96(FP), BX
-	MOVQ    a_base+24(FP), SI
-	VMOVUPD (BX), Y3
+avx512_skip54:
+	CMPQ    BX, $0x0c
+	JNE     avx512_skip59
+	MOVQ    theta_base+24(FP), SI
+	MOVQ    a_base+48(FP), DI
+	VMOVUPD (SI), Y3
 	VXORPD  Y4, Y4, Y4
-	VMOVUPD 32(BX), Y5
+	VMOVUPD 32(SI), Y5
 	VXORPD  Y6, Y6, Y6
-	VMOVUPD 64(BX), Y7
+	VMOVUPD 64(SI), Y7
 	VXORPD  Y8, Y8, Y8
 	CMPQ    CX, $0x00000002
-	JLT     avx512_skip59
+	JLT     avx512_skip60
 
-avx512_loop60:
-	MOVQ        (AX), BX
-	CMPQ        BX, y_len+56(FP)
-	JCC         avx512_out_of_range1
-	VSUBSD      (DX)(BX*8), X0, X9
-	IMULQ       w_len+104(FP), BX
-	LEAQ        (SI)(BX*8), BX
-	MOVQ        8(AX), DI
-	CMPQ        DI, y_len+56(FP)
-	JCC         avx512_out_of_range1
-	VSUBSD      (DX)(DI*8), X0, X10
-	IMULQ       w_len+104(FP), DI
-	LEAQ        (SI)(DI*8), DI
+avx512_loop61:
+	MOVQ        (AX), SI
+	CMPQ        SI, y_len+80(FP)
+	JCC         avx512_bad1
+	VSUBSD      (DX)(SI*8), X0, X9
+	IMULQ       BX, SI
+	LEAQ        (DI)(SI*8), SI
+	MOVQ        8(AX), R8
+	CMPQ        R8, y_len+80(FP)
+	JCC         avx512_bad1
+	VSUBSD      (DX)(R8*8), X0, X10
+	IMULQ       BX, R8
+	LEAQ        (DI)(R8*8), R8
 	ADDQ        $0x10, AX
-	VFMADD231PD (BX), Y3, Y9
-	VFMADD231PD (DI), Y3, Y10
-	VFMADD231PD 32(BX), Y5, Y9
-	VFMADD231PD 32(DI), Y5, Y10
-	VFMADD231PD 64(BX), Y7, Y9
-	VFMADD231PD 64(DI), Y7, Y10
+	VFMADD231PD (SI), Y3, Y9
+	VFMADD231PD (R8), Y3, Y10
+	VFMADD231PD 32(SI), Y5, Y9
+	VFMADD231PD 32(R8), Y5, Y10
+	VFMADD231PD 64(SI), Y7, Y9
+	VFMADD231PD 64(R8), Y7, Y10
 	VUNPCKLPD   Y10, Y9, Y11
 	VUNPCKHPD   Y10, Y9, Y9
 	VADDPD      Y9, Y11, Y11
@@ -7877,31 +7922,31 @@ avx512_loop60:
 	VPERMILPD   $0x0f, Y11, Y10
 	VFMADD231PD Y11, Y11, Y1
 	VADDPD      Y11, Y2, Y2
-	VFMADD231PD (BX), Y9, Y4
-	VFMADD231PD 32(BX), Y9, Y6
-	VFMADD231PD 64(BX), Y9, Y8
-	VFMADD231PD (DI), Y10, Y4
-	VFMADD231PD 32(DI), Y10, Y6
-	VFMADD231PD 64(DI), Y10, Y8
+	VFMADD231PD (SI), Y9, Y4
+	VFMADD231PD 32(SI), Y9, Y6
+	VFMADD231PD 64(SI), Y9, Y8
+	VFMADD231PD (R8), Y10, Y4
+	VFMADD231PD 32(R8), Y10, Y6
+	VFMADD231PD 64(R8), Y10, Y8
 	SUBQ        $0x00000002, CX
 	CMPQ        CX, $0x00000002
-	JGE         avx512_loop60
+	JGE         avx512_loop61
 
-avx512_skip59:
+avx512_skip60:
 	CMPQ CX, $0x00000001
-	JLT  avx512_skip61
+	JLT  avx512_skip62
 
-avx512_loop62:
-	MOVQ        (AX), BX
-	CMPQ        BX, y_len+56(FP)
-	JCC         avx512_out_of_range1
-	VSUBSD      (DX)(BX*8), X0, X9
-	IMULQ       w_len+104(FP), BX
-	LEAQ        (SI)(BX*8), BX
+avx512_loop63:
+	MOVQ        (AX), SI
+	CMPQ        SI, y_len+80(FP)
+	JCC         avx512_bad1
+	VSUBSD      (DX)(SI*8), X0, X9
+	IMULQ       BX, SI
+	LEAQ        (DI)(SI*8), SI
 	ADDQ        $0x08, AX
-	VFMADD231PD (BX), Y3, Y9
-	VFMADD231PD 32(BX), Y5, Y9
-	VFMADD231PD 64(BX), Y7, Y9
+	VFMADD231PD (SI), Y3, Y9
+	VFMADD231PD 32(SI), Y5, Y9
+	VFMADD231PD 64(SI), Y7, Y9
 	VXORPD      Y10, Y10, Y10
 	VUNPCKLPD   Y10, Y9, Y11
 	VUNPCKHPD   Y10, Y9, Y9
@@ -7911,14 +7956,14 @@ avx512_loop62:
 	VPERMILPD   $0x00, Y11, Y9
 	VFMADD231PD Y11, Y11, Y1
 	VADDPD      Y11, Y2, Y2
-	VFMADD231PD (BX), Y9, Y4
-	VFMADD231PD 32(BX), Y9, Y6
-	VFMADD231PD 64(BX), Y9, Y8
+	VFMADD231PD (SI), Y9, Y4
+	VFMADD231PD 32(SI), Y9, Y6
+	VFMADD231PD 64(SI), Y9, Y8
 	SUBQ        $0x00000001, CX
 	CMPQ        CX, $0x00000001
-	JGE         avx512_loop62
+	JGE         avx512_loop63
 
-avx512_skip61:
+avx512_skip62:
 	MOVQ         grad_base+0(FP), AX
 	VBROADCASTSD scale+128(FP), Y0
 	VMULPD       Y0, Y4, Y4
@@ -7927,47 +7972,47 @@ avx512_skip61:
 	VMOVUPD      Y6, 32(AX)
 	VMULPD       Y0, Y8, Y8
 	VMOVUPD      Y8, 64(AX)
-	JMP          avx512_done2
+	JMP          avx512_done3
 
-avx512_skip58:
-	MOVQ       w_len+104(FP), BX
-	SUBQ       $0x08, BX
-	JLE        avx512_skip63
-	LEAQ       window<>+0(SB), SI
-	NEGQ       BX
-	VMOVUPD    64(SI)(BX*8), Y3
-	MOVQ       w_base+96(FP), BX
-	MOVQ       a_base+24(FP), SI
-	VMOVUPD    (BX), Y4
+avx512_skip59:
+	MOVQ       BX, SI
+	SUBQ       $0x08, SI
+	JLE        avx512_skip64
+	LEAQ       window<>+0(SB), DI
+	NEGQ       SI
+	VMOVUPD    64(DI)(SI*8), Y3
+	MOVQ       theta_base+24(FP), SI
+	MOVQ       a_base+48(FP), DI
+	VMOVUPD    (SI), Y4
 	VXORPD     Y5, Y5, Y5
-	VMOVUPD    32(BX), Y6
+	VMOVUPD    32(SI), Y6
 	VXORPD     Y7, Y7, Y7
-	VMASKMOVPD 64(BX), Y3, Y8
+	VMASKMOVPD 64(SI), Y3, Y8
 	VXORPD     Y9, Y9, Y9
 	CMPQ       CX, $0x00000002
-	JLT        avx512_skip64
+	JLT        avx512_skip65
 
-avx512_loop65:
-	MOVQ        (AX), BX
-	CMPQ        BX, y_len+56(FP)
-	JCC         avx512_out_of_range1
-	VSUBSD      (DX)(BX*8), X0, X10
-	IMULQ       w_len+104(FP), BX
-	LEAQ        (SI)(BX*8), BX
-	MOVQ        8(AX), DI
-	CMPQ        DI, y_len+56(FP)
-	JCC         avx512_out_of_range1
-	VSUBSD      (DX)(DI*8), X0, X11
-	IMULQ       w_len+104(FP), DI
-	LEAQ        (SI)(DI*8), DI
+avx512_loop66:
+	MOVQ        (AX), SI
+	CMPQ        SI, y_len+80(FP)
+	JCC         avx512_bad1
+	VSUBSD      (DX)(SI*8), X0, X10
+	IMULQ       BX, SI
+	LEAQ        (DI)(SI*8), SI
+	MOVQ        8(AX), R8
+	CMPQ        R8, y_len+80(FP)
+	JCC         avx512_bad1
+	VSUBSD      (DX)(R8*8), X0, X11
+	IMULQ       BX, R8
+	LEAQ        (DI)(R8*8), R8
 	ADDQ        $0x10, AX
-	VFMADD231PD (BX), Y4, Y10
-	VFMADD231PD (DI), Y4, Y11
-	VFMADD231PD 32(BX), Y6, Y10
-	VFMADD231PD 32(DI), Y6, Y11
-	VMASKMOVPD  64(BX), Y3, Y12
+	VFMADD231PD (SI), Y4, Y10
+	VFMADD231PD (R8), Y4, Y11
+	VFMADD231PD 32(SI), Y6, Y10
+	VFMADD231PD 32(R8), Y6, Y11
+	VMASKMOVPD  64(SI), Y3, Y12
 	VFMADD231PD Y12, Y8, Y10
-	VMASKMOVPD  64(DI), Y3, Y12
+	VMASKMOVPD  64(R8), Y3, Y12
 	VFMADD231PD Y12, Y8, Y11
 	VUNPCKLPD   Y11, Y10, Y12
 	VUNPCKHPD   Y11, Y10, Y10
@@ -7978,33 +8023,33 @@ avx512_loop65:
 	VPERMILPD   $0x0f, Y12, Y11
 	VFMADD231PD Y12, Y12, Y1
 	VADDPD      Y12, Y2, Y2
-	VFMADD231PD (BX), Y10, Y5
-	VFMADD231PD 32(BX), Y10, Y7
-	VMASKMOVPD  64(BX), Y3, Y12
+	VFMADD231PD (SI), Y10, Y5
+	VFMADD231PD 32(SI), Y10, Y7
+	VMASKMOVPD  64(SI), Y3, Y12
 	VFMADD231PD Y12, Y10, Y9
-	VFMADD231PD (DI), Y11, Y5
-	VFMADD231PD 32(DI), Y11, Y7
-	VMASKMOVPD  64(DI), Y3, Y10
+	VFMADD231PD (R8), Y11, Y5
+	VFMADD231PD 32(R8), Y11, Y7
+	VMASKMOVPD  64(R8), Y3, Y10
 	VFMADD231PD Y10, Y11, Y9
 	SUBQ        $0x00000002, CX
 	CMPQ        CX, $0x00000002
-	JGE         avx512_loop65
+	JGE         avx512_loop66
 
-avx512_skip64:
+avx512_skip65:
 	CMPQ CX, $0x00000001
-	JLT  avx512_skip66
+	JLT  avx512_skip67
 
-avx512_loop67:
-	MOVQ        (AX), BX
-	CMPQ        BX, y_len+56(FP)
-	JCC         avx512_out_of_range1
-	VSUBSD      (DX)(BX*8), X0, X10
-	IMULQ       w_len+104(FP), BX
-	LEAQ        (SI)(BX*8), BX
+avx512_loop68:
+	MOVQ        (AX), SI
+	CMPQ        SI, y_len+80(FP)
+	JCC         avx512_bad1
+	VSUBSD      (DX)(SI*8), X0, X10
+	IMULQ       BX, SI
+	LEAQ        (DI)(SI*8), SI
 	ADDQ        $0x08, AX
-	VFMADD231PD (BX), Y4, Y10
-	VFMADD231PD 32(BX), Y6, Y10
-	VMASKMOVPD  64(BX), Y3, Y11
+	VFMADD231PD (SI), Y4, Y10
+	VFMADD231PD 32(SI), Y6, Y10
+	VMASKMOVPD  64(SI), Y3, Y11
 	VFMADD231PD Y11, Y8, Y10
 	VXORPD      Y11, Y11, Y11
 	VUNPCKLPD   Y11, Y10, Y12
@@ -8015,15 +8060,15 @@ avx512_loop67:
 	VPERMILPD   $0x00, Y12, Y10
 	VFMADD231PD Y12, Y12, Y1
 	VADDPD      Y12, Y2, Y2
-	VFMADD231PD (BX), Y10, Y5
-	VFMADD231PD 32(BX), Y10, Y7
-	VMASKMOVPD  64(BX), Y3, Y11
+	VFMADD231PD (SI), Y10, Y5
+	VFMADD231PD 32(SI), Y10, Y7
+	VMASKMOVPD  64(SI), Y3, Y11
 	VFMADD231PD Y11, Y10, Y9
 	SUBQ        $0x00000001, CX
 	CMPQ        CX, $0x00000001
-	JGE         avx512_loop67
+	JGE         avx512_loop68
 
-avx512_skip66:
+avx512_skip67:
 	MOVQ         grad_base+0(FP), AX
 	VBROADCASTSD scale+128(FP), Y0
 	VMULPD       Y0, Y5, Y5
@@ -8032,38 +8077,38 @@ avx512_skip66:
 	VMOVUPD      Y7, 32(AX)
 	VMULPD       Y0, Y9, Y9
 	VMASKMOVPD   Y9, Y3, 64(AX)
-	JMP          avx512_done2
+	JMP          avx512_done3
 
-avx512_skip63:
-	CMPQ    w_len+104(FP), $0x08
-	JNE     avx512_skip68
-	MOVQ    w_base+96(FP), BX
-	MOVQ    a_base+24(FP), SI
-	VMOVUPD (BX), Y3
+avx512_skip64:
+	CMPQ    BX, $0x08
+	JNE     avx512_skip69
+	MOVQ    theta_base+24(FP), SI
+	MOVQ    a_base+48(FP), DI
+	VMOVUPD (SI), Y3
 	VXORPD  Y4, Y4, Y4
-	VMOVUPD 32(BX), Y5
+	VMOVUPD 32(SI), Y5
 	VXORPD  Y6, Y6, Y6
 	CMPQ    CX, $0x00000002
-	JLT     avx512_skip69
+	JLT     avx512_skip70
 
-avx512_loop70:
-	MOVQ        (AX), BX
-	CMPQ        BX, y_len+56(FP)
-	JCC         avx512_out_of_range1
-	VSUBSD      (DX)(BX*8), X0, X7
-	IMULQ       w_len+104(FP), BX
-	LEAQ        (SI)(BX*8), BX
-	MOVQ        8(AX), DI
-	CMPQ        DI, y_len+56(FP)
-	JCC         avx512_out_of_range1
-	VSUBSD      (DX)(DI*8), X0, X8
-	IMULQ       w_len+104(FP), DI
-	LEAQ        (SI)(DI*8), DI
+avx512_loop71:
+	MOVQ        (AX), SI
+	CMPQ        SI, y_len+80(FP)
+	JCC         avx512_bad1
+	VSUBSD      (DX)(SI*8), X0, X7
+	IMULQ       BX, SI
+	LEAQ        (DI)(SI*8), SI
+	MOVQ        8(AX), R8
+	CMPQ        R8, y_len+80(FP)
+	JCC         avx512_bad1
+	VSUBSD      (DX)(R8*8), X0, X8
+	IMULQ       BX, R8
+	LEAQ        (DI)(R8*8), R8
 	ADDQ        $0x10, AX
-	VFMADD231PD (BX), Y3, Y7
-	VFMADD231PD (DI), Y3, Y8
-	VFMADD231PD 32(BX), Y5, Y7
-	VFMADD231PD 32(DI), Y5, Y8
+	VFMADD231PD (SI), Y3, Y7
+	VFMADD231PD (R8), Y3, Y8
+	VFMADD231PD 32(SI), Y5, Y7
+	VFMADD231PD 32(R8), Y5, Y8
 	VUNPCKLPD   Y8, Y7, Y9
 	VUNPCKHPD   Y8, Y7, Y7
 	VADDPD      Y7, Y9, Y9
@@ -8073,28 +8118,28 @@ avx512_loop70:
 	VPERMILPD   $0x0f, Y9, Y8
 	VFMADD231PD Y9, Y9, Y1
 	VADDPD      Y9, Y2, Y2
-	VFMADD231PD (BX), Y7, Y4
-	VFMADD231PD 32(BX), Y7, Y6
-	VFMADD231PD (DI), Y8, Y4
-	VFMADD231PD 32(DI), Y8, Y6
+	VFMADD231PD (SI), Y7, Y4
+	VFMADD231PD 32(SI), Y7, Y6
+	VFMADD231PD (R8), Y8, Y4
+	VFMADD231PD 32(R8), Y8, Y6
 	SUBQ        $0x00000002, CX
 	CMPQ        CX, $0x00000002
-	JGE         avx512_loop70
+	JGE         avx512_loop71
 
-avx512_skip69:
+avx512_skip70:
 	CMPQ CX, $0x00000001
-	JLT  avx512_skip71
+	JLT  avx512_skip72
 
-avx512_loop72:
-	MOVQ        (AX), BX
-	CMPQ        BX, y_len+56(FP)
-	JCC         avx512_out_of_range1
-	VSUBSD      (DX)(BX*8), X0, X7
-	IMULQ       w_len+104(FP), BX
-	LEAQ        (SI)(BX*8), BX
+avx512_loop73:
+	MOVQ        (AX), SI
+	CMPQ        SI, y_len+80(FP)
+	JCC         avx512_bad1
+	VSUBSD      (DX)(SI*8), X0, X7
+	IMULQ       BX, SI
+	LEAQ        (DI)(SI*8), SI
 	ADDQ        $0x08, AX
-	VFMADD231PD (BX), Y3, Y7
-	VFMADD231PD 32(BX), Y5, Y7
+	VFMADD231PD (SI), Y3, Y7
+	VFMADD231PD 32(SI), Y5, Y7
 	VXORPD      Y8, Y8, Y8
 	VUNPCKLPD   Y8, Y7, Y9
 	VUNPCKHPD   Y8, Y7, Y7
@@ -8104,56 +8149,56 @@ avx512_loop72:
 	VPERMILPD   $0x00, Y9, Y7
 	VFMADD231PD Y9, Y9, Y1
 	VADDPD      Y9, Y2, Y2
-	VFMADD231PD (BX), Y7, Y4
-	VFMADD231PD 32(BX), Y7, Y6
+	VFMADD231PD (SI), Y7, Y4
+	VFMADD231PD 32(SI), Y7, Y6
 	SUBQ        $0x00000001, CX
 	CMPQ        CX, $0x00000001
-	JGE         avx512_loop72
+	JGE         avx512_loop73
 
-avx512_skip71:
+avx512_skip72:
 	MOVQ         grad_base+0(FP), AX
 	VBROADCASTSD scale+128(FP), Y0
 	VMULPD       Y0, Y4, Y4
 	VMOVUPD      Y4, (AX)
 	VMULPD       Y0, Y6, Y6
 	VMOVUPD      Y6, 32(AX)
-	JMP          avx512_done2
+	JMP          avx512_done3
 
-avx512_skip68:
-	MOVQ       w_len+104(FP), BX
-	SUBQ       $0x04, BX
-	JLE        avx512_skip73
-	LEAQ       window<>+0(SB), SI
-	NEGQ       BX
-	VMOVUPD    64(SI)(BX*8), Y3
-	MOVQ       w_base+96(FP), BX
-	MOVQ       a_base+24(FP), SI
-	VMOVUPD    (BX), Y4
+avx512_skip69:
+	MOVQ       BX, SI
+	SUBQ       $0x04, SI
+	JLE        avx512_skip74
+	LEAQ       window<>+0(SB), DI
+	NEGQ       SI
+	VMOVUPD    64(DI)(SI*8), Y3
+	MOVQ       theta_base+24(FP), SI
+	MOVQ       a_base+48(FP), DI
+	VMOVUPD    (SI), Y4
 	VXORPD     Y5, Y5, Y5
-	VMASKMOVPD 32(BX), Y3, Y6
+	VMASKMOVPD 32(SI), Y3, Y6
 	VXORPD     Y7, Y7, Y7
 	CMPQ       CX, $0x00000002
-	JLT        avx512_skip74
+	JLT        avx512_skip75
 
-avx512_loop75:
-	MOVQ        (AX), BX
-	CMPQ        BX, y_len+56(FP)
-	JCC         avx512_out_of_range1
-	VSUBSD      (DX)(BX*8), X0, X8
-	IMULQ       w_len+104(FP), BX
-	LEAQ        (SI)(BX*8), BX
-	MOVQ        8(AX), DI
-	CMPQ        DI, y_len+56(FP)
-	JCC         avx512_out_of_range1
-	VSUBSD      (DX)(DI*8), X0, X9
-	IMULQ       w_len+104(FP), DI
-	LEAQ        (SI)(DI*8), DI
+avx512_loop76:
+	MOVQ        (AX), SI
+	CMPQ        SI, y_len+80(FP)
+	JCC         avx512_bad1
+	VSUBSD      (DX)(SI*8), X0, X8
+	IMULQ       BX, SI
+	LEAQ        (DI)(SI*8), SI
+	MOVQ        8(AX), R8
+	CMPQ        R8, y_len+80(FP)
+	JCC         avx512_bad1
+	VSUBSD      (DX)(R8*8), X0, X9
+	IMULQ       BX, R8
+	LEAQ        (DI)(R8*8), R8
 	ADDQ        $0x10, AX
-	VFMADD231PD (BX), Y4, Y8
-	VFMADD231PD (DI), Y4, Y9
-	VMASKMOVPD  32(BX), Y3, Y10
+	VFMADD231PD (SI), Y4, Y8
+	VFMADD231PD (R8), Y4, Y9
+	VMASKMOVPD  32(SI), Y3, Y10
 	VFMADD231PD Y10, Y6, Y8
-	VMASKMOVPD  32(DI), Y3, Y10
+	VMASKMOVPD  32(R8), Y3, Y10
 	VFMADD231PD Y10, Y6, Y9
 	VUNPCKLPD   Y9, Y8, Y10
 	VUNPCKHPD   Y9, Y8, Y8
@@ -8164,30 +8209,30 @@ avx512_loop75:
 	VPERMILPD   $0x0f, Y10, Y9
 	VFMADD231PD Y10, Y10, Y1
 	VADDPD      Y10, Y2, Y2
-	VFMADD231PD (BX), Y8, Y5
-	VMASKMOVPD  32(BX), Y3, Y10
+	VFMADD231PD (SI), Y8, Y5
+	VMASKMOVPD  32(SI), Y3, Y10
 	VFMADD231PD Y10, Y8, Y7
-	VFMADD231PD (DI), Y9, Y5
-	VMASKMOVPD  32(DI), Y3, Y8
+	VFMADD231PD (R8), Y9, Y5
+	VMASKMOVPD  32(R8), Y3, Y8
 	VFMADD231PD Y8, Y9, Y7
 	SUBQ        $0x00000002, CX
 	CMPQ        CX, $0x00000002
-	JGE         avx512_loop75
+	JGE         avx512_loop76
 
-avx512_skip74:
+avx512_skip75:
 	CMPQ CX, $0x00000001
-	JLT  avx512_skip76
+	JLT  avx512_skip77
 
-avx512_loop77:
-	MOVQ        (AX), BX
-	CMPQ        BX, y_len+56(FP)
-	JCC         avx512_out_of_range1
-	VSUBSD      (DX)(BX*8), X0, X8
-	IMULQ       w_len+104(FP), BX
-	LEAQ        (SI)(BX*8), BX
+avx512_loop78:
+	MOVQ        (AX), SI
+	CMPQ        SI, y_len+80(FP)
+	JCC         avx512_bad1
+	VSUBSD      (DX)(SI*8), X0, X8
+	IMULQ       BX, SI
+	LEAQ        (DI)(SI*8), SI
 	ADDQ        $0x08, AX
-	VFMADD231PD (BX), Y4, Y8
-	VMASKMOVPD  32(BX), Y3, Y9
+	VFMADD231PD (SI), Y4, Y8
+	VMASKMOVPD  32(SI), Y3, Y9
 	VFMADD231PD Y9, Y6, Y8
 	VXORPD      Y9, Y9, Y9
 	VUNPCKLPD   Y9, Y8, Y10
@@ -8198,48 +8243,48 @@ avx512_loop77:
 	VPERMILPD   $0x00, Y10, Y8
 	VFMADD231PD Y10, Y10, Y1
 	VADDPD      Y10, Y2, Y2
-	VFMADD231PD (BX), Y8, Y5
-	VMASKMOVPD  32(BX), Y3, Y9
+	VFMADD231PD (SI), Y8, Y5
+	VMASKMOVPD  32(SI), Y3, Y9
 	VFMADD231PD Y9, Y8, Y7
 	SUBQ        $0x00000001, CX
 	CMPQ        CX, $0x00000001
-	JGE         avx512_loop77
+	JGE         avx512_loop78
 
-avx512_skip76:
+avx512_skip77:
 	MOVQ         grad_base+0(FP), AX
 	VBROADCASTSD scale+128(FP), Y0
 	VMULPD       Y0, Y5, Y5
 	VMOVUPD      Y5, (AX)
 	VMULPD       Y0, Y7, Y7
 	VMASKMOVPD   Y7, Y3, 32(AX)
-	JMP          avx512_done2
+	JMP          avx512_done3
 
-avx512_skip73:
-	CMPQ    w_len+104(FP), $0x04
-	JNE     avx512_skip78
-	MOVQ    w_base+96(FP), BX
-	MOVQ    a_base+24(FP), SI
-	VMOVUPD (BX), Y3
+avx512_skip74:
+	CMPQ    BX, $0x04
+	JNE     avx512_skip79
+	MOVQ    theta_base+24(FP), SI
+	MOVQ    a_base+48(FP), DI
+	VMOVUPD (SI), Y3
 	VXORPD  Y4, Y4, Y4
 	CMPQ    CX, $0x00000002
-	JLT     avx512_skip79
+	JLT     avx512_skip80
 
-avx512_loop80:
-	MOVQ        (AX), BX
-	CMPQ        BX, y_len+56(FP)
-	JCC         avx512_out_of_range1
-	VSUBSD      (DX)(BX*8), X0, X5
-	IMULQ       w_len+104(FP), BX
-	LEAQ        (SI)(BX*8), BX
-	MOVQ        8(AX), DI
-	CMPQ        DI, y_len+56(FP)
-	JCC         avx512_out_of_range1
-	VSUBSD      (DX)(DI*8), X0, X6
-	IMULQ       w_len+104(FP), DI
-	LEAQ        (SI)(DI*8), DI
+avx512_loop81:
+	MOVQ        (AX), SI
+	CMPQ        SI, y_len+80(FP)
+	JCC         avx512_bad1
+	VSUBSD      (DX)(SI*8), X0, X5
+	IMULQ       BX, SI
+	LEAQ        (DI)(SI*8), SI
+	MOVQ        8(AX), R8
+	CMPQ        R8, y_len+80(FP)
+	JCC         avx512_bad1
+	VSUBSD      (DX)(R8*8), X0, X6
+	IMULQ       BX, R8
+	LEAQ        (DI)(R8*8), R8
 	ADDQ        $0x10, AX
-	VFMADD231PD (BX), Y3, Y5
-	VFMADD231PD (DI), Y3, Y6
+	VFMADD231PD (SI), Y3, Y5
+	VFMADD231PD (R8), Y3, Y6
 	VUNPCKLPD   Y6, Y5, Y7
 	VUNPCKHPD   Y6, Y5, Y5
 	VADDPD      Y5, Y7, Y7
@@ -8249,25 +8294,25 @@ avx512_loop80:
 	VPERMILPD   $0x0f, Y7, Y6
 	VFMADD231PD Y7, Y7, Y1
 	VADDPD      Y7, Y2, Y2
-	VFMADD231PD (BX), Y5, Y4
-	VFMADD231PD (DI), Y6, Y4
+	VFMADD231PD (SI), Y5, Y4
+	VFMADD231PD (R8), Y6, Y4
 	SUBQ        $0x00000002, CX
 	CMPQ        CX, $0x00000002
-	JGE         avx512_loop80
+	JGE         avx512_loop81
 
-avx512_skip79:
+avx512_skip80:
 	CMPQ CX, $0x00000001
-	JLT  avx512_skip81
+	JLT  avx512_skip82
 
-avx512_loop82:
-	MOVQ        (AX), BX
-	CMPQ        BX, y_len+56(FP)
-	JCC         avx512_out_of_range1
-	VSUBSD      (DX)(BX*8), X0, X5
-	IMULQ       w_len+104(FP), BX
-	LEAQ        (SI)(BX*8), BX
+avx512_loop83:
+	MOVQ        (AX), SI
+	CMPQ        SI, y_len+80(FP)
+	JCC         avx512_bad1
+	VSUBSD      (DX)(SI*8), X0, X5
+	IMULQ       BX, SI
+	LEAQ        (DI)(SI*8), SI
 	ADDQ        $0x08, AX
-	VFMADD231PD (BX), Y3, Y5
+	VFMADD231PD (SI), Y3, Y5
 	VXORPD      Y6, Y6, Y6
 	VUNPCKLPD   Y6, Y5, Y7
 	VUNPCKHPD   Y6, Y5, Y5
@@ -8277,48 +8322,49 @@ avx512_loop82:
 	VPERMILPD   $0x00, Y7, Y5
 	VFMADD231PD Y7, Y7, Y1
 	VADDPD      Y7, Y2, Y2
-	VFMADD231PD (BX), Y5, Y4
+	VFMADD231PD (SI), Y5, Y4
 	SUBQ        $0x00000001, CX
 	CMPQ        CX, $0x00000001
-	JGE         avx512_loop82
+	JGE         avx512_loop83
 
-avx512_skip81:
+avx512_skip82:
 	MOVQ         grad_base+0(FP), AX
 	VBROADCASTSD scale+128(FP), Y0
 	VMULPD       Y0, Y4, Y4
 	VMOVUPD      Y4, (AX)
-	JMP          avx512_done2
+	JMP          avx512_done3
 
-avx512_skip78:
-	MOVQ       w_len+104(FP), BX
-	SUBQ       $0x00, BX
-	LEAQ       window<>+0(SB), SI
-	NEGQ       BX
-	VMOVUPD    64(SI)(BX*8), Y3
-	MOVQ       w_base+96(FP), BX
-	MOVQ       a_base+24(FP), SI
-	VMASKMOVPD (BX), Y3, Y4
+avx512_skip79:
+	MOVQ       BX, SI
+	SUBQ       $0x00, SI
+	JLE        avx512_skip84
+	LEAQ       window<>+0(SB), DI
+	NEGQ       SI
+	VMOVUPD    64(DI)(SI*8), Y3
+	MOVQ       theta_base+24(FP), SI
+	MOVQ       a_base+48(FP), DI
+	VMASKMOVPD (SI), Y3, Y4
 	VXORPD     Y5, Y5, Y5
 	CMPQ       CX, $0x00000002
-	JLT        avx512_skip83
+	JLT        avx512_skip85
 
-avx512_loop84:
-	MOVQ        (AX), BX
-	CMPQ        BX, y_len+56(FP)
-	JCC         avx512_out_of_range1
-	VSUBSD      (DX)(BX*8), X0, X6
-	IMULQ       w_len+104(FP), BX
-	LEAQ        (SI)(BX*8), BX
-	MOVQ        8(AX), DI
-	CMPQ        DI, y_len+56(FP)
-	JCC         avx512_out_of_range1
-	VSUBSD      (DX)(DI*8), X0, X7
-	IMULQ       w_len+104(FP), DI
-	LEAQ        (SI)(DI*8), DI
+avx512_loop86:
+	MOVQ        (AX), SI
+	CMPQ        SI, y_len+80(FP)
+	JCC         avx512_bad1
+	VSUBSD      (DX)(SI*8), X0, X6
+	IMULQ       BX, SI
+	LEAQ        (DI)(SI*8), SI
+	MOVQ        8(AX), R8
+	CMPQ        R8, y_len+80(FP)
+	JCC         avx512_bad1
+	VSUBSD      (DX)(R8*8), X0, X7
+	IMULQ       BX, R8
+	LEAQ        (DI)(R8*8), R8
 	ADDQ        $0x10, AX
-	VMASKMOVPD  (BX), Y3, Y8
+	VMASKMOVPD  (SI), Y3, Y8
 	VFMADD231PD Y8, Y4, Y6
-	VMASKMOVPD  (DI), Y3, Y8
+	VMASKMOVPD  (R8), Y3, Y8
 	VFMADD231PD Y8, Y4, Y7
 	VUNPCKLPD   Y7, Y6, Y8
 	VUNPCKHPD   Y7, Y6, Y6
@@ -8329,27 +8375,27 @@ avx512_loop84:
 	VPERMILPD   $0x0f, Y8, Y7
 	VFMADD231PD Y8, Y8, Y1
 	VADDPD      Y8, Y2, Y2
-	VMASKMOVPD  (BX), Y3, Y8
+	VMASKMOVPD  (SI), Y3, Y8
 	VFMADD231PD Y8, Y6, Y5
-	VMASKMOVPD  (DI), Y3, Y6
+	VMASKMOVPD  (R8), Y3, Y6
 	VFMADD231PD Y6, Y7, Y5
 	SUBQ        $0x00000002, CX
 	CMPQ        CX, $0x00000002
-	JGE         avx512_loop84
+	JGE         avx512_loop86
 
-avx512_skip83:
+avx512_skip85:
 	CMPQ CX, $0x00000001
-	JLT  avx512_skip85
+	JLT  avx512_skip87
 
-avx512_loop86:
-	MOVQ        (AX), BX
-	CMPQ        BX, y_len+56(FP)
-	JCC         avx512_out_of_range1
-	VSUBSD      (DX)(BX*8), X0, X6
-	IMULQ       w_len+104(FP), BX
-	LEAQ        (SI)(BX*8), BX
+avx512_loop88:
+	MOVQ        (AX), SI
+	CMPQ        SI, y_len+80(FP)
+	JCC         avx512_bad1
+	VSUBSD      (DX)(SI*8), X0, X6
+	IMULQ       BX, SI
+	LEAQ        (DI)(SI*8), SI
 	ADDQ        $0x08, AX
-	VMASKMOVPD  (BX), Y3, Y7
+	VMASKMOVPD  (SI), Y3, Y7
 	VFMADD231PD Y7, Y4, Y6
 	VXORPD      Y7, Y7, Y7
 	VUNPCKLPD   Y7, Y6, Y8
@@ -8360,30 +8406,140 @@ avx512_loop86:
 	VPERMILPD   $0x00, Y8, Y6
 	VFMADD231PD Y8, Y8, Y1
 	VADDPD      Y8, Y2, Y2
-	VMASKMOVPD  (BX), Y3, Y7
+	VMASKMOVPD  (SI), Y3, Y7
 	VFMADD231PD Y7, Y6, Y5
 	SUBQ        $0x00000001, CX
 	CMPQ        CX, $0x00000001
-	JGE         avx512_loop86
+	JGE         avx512_loop88
 
-avx512_skip85:
+avx512_skip87:
 	MOVQ         grad_base+0(FP), AX
 	VBROADCASTSD scale+128(FP), Y0
 	VMULPD       Y0, Y5, Y5
 	VMASKMOVPD   Y5, Y3, (AX)
-	JMP          avx512_done2
+	JMP          avx512_done3
 
-avx512_out_of_range1:
+avx512_skip84:
+avx512_bad1:
 	VZEROUPPER
 	JMP ·leastSquaresGo+0(SB)
 
-avx512_done2:
-	VPERMILPD $0x01, X1, X0
-	VADDSD    X1, X0, X0
-	VMOVSD    X0, squares+136(FP)
+avx512_done3:
+	CMPQ      BX, theta_len+32(FP)
+	JEQ       avx512_skip89
 	VPERMILPD $0x01, X2, X0
 	VADDSD    X2, X0, X0
-	VMOVSD    X0, sum+144(FP)
+	VMULSD    scale+128(FP), X0, X0
+	MOVQ      grad_base+0(FP), AX
+	VMOVSD    X0, (AX)(BX*8)
+
+avx512_skip89:
+	VPERMILPD $0x01, X1, X0
+	VADDSD    X1, X0, X0
+	VMULSD    scale+128(FP), X0, X0
+	VMOVSD    X0, ret+136(FP)
+	VZEROUPPER
+	RET
+
+// func digits(out []int, state uint64, n int, perDraw int) uint64
+// Requires: AVX, BMI2, CMOV
+TEXT ·digits(SB), NOSPLIT, $0-56
+	CMPB ·level+0(SB), $0x01
+	JEQ  avx2
+	JHI  avx512
+	JMP  ·digitsGo+0(SB)
+
+avx2:
+	MOVQ out_base+0(FP), AX
+	MOVQ out_len+8(FP), CX
+	MOVQ state+24(FP), BX
+	MOVQ n+32(FP), SI
+	MOVQ $0x9e3779b97f4a7c15, DI
+	MOVQ $0xbf58476d1ce4e5b9, R8
+	MOVQ $0x94d049bb133111eb, R9
+	CMPQ CX, $0x00000001
+	JLT  avx2_skip1
+
+avx2_loop2:
+	MOVQ    perDraw+40(FP), R10
+	ADDQ    DI, BX
+	MOVQ    BX, DX
+	MOVQ    DX, R11
+	SHRQ    $0x1e, R11
+	XORQ    R11, DX
+	IMULQ   R8, DX
+	MOVQ    DX, R11
+	SHRQ    $0x1b, R11
+	XORQ    R11, DX
+	IMULQ   R9, DX
+	MOVQ    DX, R11
+	SHRQ    $0x1f, R11
+	XORQ    R11, DX
+	CMPQ    CX, R10
+	CMOVQLT CX, R10
+	SUBQ    R10, CX
+	INCQ    CX
+	LEAQ    (AX)(R10*8), AX
+	NEGQ    R10
+
+avx2_digit3:
+	MULXQ SI, DX, R11
+	MOVQ  R11, (AX)(R10*8)
+	INCQ  R10
+	JNE   avx2_digit3
+	SUBQ  $0x00000001, CX
+	CMPQ  CX, $0x00000001
+	JGE   avx2_loop2
+
+avx2_skip1:
+	MOVQ BX, ret+48(FP)
+	VZEROUPPER
+	RET
+
+avx512:
+	MOVQ out_base+0(FP), AX
+	MOVQ out_len+8(FP), CX
+	MOVQ state+24(FP), BX
+	MOVQ n+32(FP), SI
+	MOVQ $0x9e3779b97f4a7c15, DI
+	MOVQ $0xbf58476d1ce4e5b9, R8
+	MOVQ $0x94d049bb133111eb, R9
+	CMPQ CX, $0x00000001
+	JLT  avx512_skip1
+
+avx512_loop2:
+	MOVQ    perDraw+40(FP), R10
+	ADDQ    DI, BX
+	MOVQ    BX, DX
+	MOVQ    DX, R11
+	SHRQ    $0x1e, R11
+	XORQ    R11, DX
+	IMULQ   R8, DX
+	MOVQ    DX, R11
+	SHRQ    $0x1b, R11
+	XORQ    R11, DX
+	IMULQ   R9, DX
+	MOVQ    DX, R11
+	SHRQ    $0x1f, R11
+	XORQ    R11, DX
+	CMPQ    CX, R10
+	CMOVQLT CX, R10
+	SUBQ    R10, CX
+	INCQ    CX
+	LEAQ    (AX)(R10*8), AX
+	NEGQ    R10
+
+avx512_digit3:
+	MULXQ SI, DX, R11
+	MOVQ  R11, (AX)(R10*8)
+	INCQ  R10
+	JNE   avx512_digit3
+	SUBQ  $0x00000001, CX
+	CMPQ  CX, $0x00000001
+	JGE   avx512_loop2
+
+avx512_skip1:
+	MOVQ BX, ret+48(FP)
 	VZEROUPPER
 	RET
 

@@ -78,9 +78,11 @@ func gatherDots(out, a []float64, rows []int, w []float64, bias float64) {
 
 func gatherAxpy(grad, c, a []float64, rows []int) { gatherAxpyGo(grad, c, a, rows) }
 
-func leastSquares(grad, a, y []float64, rows []int, w []float64, bias, scale float64) (squares, sum float64) {
-	return leastSquaresGo(grad, a, y, rows, w, bias, scale)
+func leastSquares(grad, theta, a, y []float64, rows []int, width int, scale float64) float64 {
+	return leastSquaresGo(grad, theta, a, y, rows, width, scale)
 }
+
+func digits(out []int, state uint64, n, perDraw int) uint64 { return digitsGo(out, state, n, perDraw) }
 
 func prefetch(a []float64, rows []int, width int) { prefetchGo(a, rows, width) }
 

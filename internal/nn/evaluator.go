@@ -44,16 +44,15 @@ func (m *Model) NewEvaluator(x, y []float64, rows int, loss Loss) *Evaluator {
 // Eval returns the mean loss over the rows in batch, and overwrites grad with
 // its gradient unless grad is nil. It does not allocate once warm.
 func (e *Evaluator) Eval(grad, theta []float64, batch []int) float64 {
-	if len(batch) == 0 {
-		clear(grad)
-		return math.NaN()
-	}
 	scale := 1 / float64(len(batch))
 	switch {
+	case len(batch) == 0:
+		clear(grad)
+		return math.NaN()
 	case len(batch) >= 2*e.shareRows:
 		return scale * e.sumInShares(grad, theta, batch, scale)
-	case e.leastSquares && grad != nil:
-		return scale * e.sumSquares(grad, theta, batch, scale)
+	case e.leastSquares && grad != nil: // as in sum, without one more call
+		return kernel.LeastSquares(grad, theta[:e.model.dim], e.x, e.y, batch, e.inputs, scale) / 2
 	}
 	return scale * e.sum(e.share(0), grad, theta, batch, scale)
 }
@@ -85,7 +84,7 @@ func (e *Evaluator) share(i int) *share {
 func (e *Evaluator) sum(s *share, grad, theta []float64, batch []int, scale float64) (total float64) {
 	switch {
 	case e.leastSquares && grad != nil:
-		return e.sumSquares(grad, theta, batch, scale)
+		return kernel.LeastSquares(grad, theta[:e.model.dim], e.x, e.y, batch, e.inputs, scale) / (2 * scale)
 	case e.linear:
 		return e.sumLinear(s, grad, theta, batch, scale)
 	}

@@ -2,22 +2,15 @@ package nn
 
 import "github.com/optlab-go/optlab/internal/kernel"
 
-// A model with one linear output does so little with each number that reading
-// the data is most of its cost. These versions of Evaluator.sum read the rows
-// where they lie, and use each for the gradient while it is still in the cache.
-
-func (e *Evaluator) sumSquares(grad, theta []float64, batch []int, scale float64) float64 {
-	w, bias := e.line(theta)
-	squares, sum := kernel.LeastSquares(grad, e.x, e.y, batch, w, bias, scale)
-	if e.model.dim > len(w) {
-		grad[len(w)] = scale * sum
-	}
-	return squares / 2
-}
-
+// sumLinear is sum for a model with one linear output, which does so little
+// with each number that reading the data is most of its cost. It reads the rows
+// where they lie, and uses each for the gradient while it is still in the cache.
 func (e *Evaluator) sumLinear(s *share, grad, theta []float64, batch []int, scale float64) (total float64) {
 	const cached = 1 << 12 // float64 values
-	w, bias := e.line(theta)
+	w, bias := theta[:e.inputs], 0.0
+	if e.model.dim > len(w) {
+		bias = theta[len(w)]
+	}
 	block := min(max(cached/len(w)&^7, 8), 256)
 	clear(grad)
 	for len(batch) > 0 {
@@ -36,12 +29,4 @@ func (e *Evaluator) sumLinear(s *share, grad, theta []float64, batch []int, scal
 		}
 	}
 	return total
-}
-
-// line returns the weights in theta, and the bias if there is one.
-func (e *Evaluator) line(theta []float64) (w []float64, bias float64) {
-	if e.model.dim > e.inputs {
-		bias = theta[e.inputs]
-	}
-	return theta[:e.inputs], bias
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/optlab-go/optlab/internal/kernel"
 	"github.com/optlab-go/optlab/internal/nn"
 )
 
@@ -135,8 +136,8 @@ func spreadOf(x Vector) Spread {
 		s.Variance = Sample(x).Variance()
 	}
 	if s.Some = slices.Clone(x[:min(len(x), 4000)]); len(x) > len(s.Some) {
-		indices, source := make([]int, len(s.Some)), indexSource(0)
-		source.fill(indices, len(x))
+		indices, source := make([]int, len(s.Some)), kernel.SplitMix(0)
+		source.Fill(indices, len(x))
 		for i, index := range indices {
 			s.Some[i] = x[index]
 		}

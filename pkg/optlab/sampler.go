@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+
+	"github.com/optlab-go/optlab/internal/kernel"
 )
 
 // A Sampler decides which terms each step sees.
@@ -64,11 +66,11 @@ func (b Batching) Start(info Info, rng *rand.Rand) (size int, next func() []int,
 	if b.order != full && (b.size < 1 || b.size > maxBatch) {
 		return 0, nil, errorf("Batches(%v): the size is %d, want 1 to %d", b, b.size, maxBatch)
 	}
-	source := indexSource(rng.Uint64())
+	source := kernel.SplitMix(rng.Uint64())
 	if b.order == sampled {
 		terms := make([]int, max(1, 1024/b.size)*b.size)
 		return b.size, func() []int {
-			source.fill(terms, cmp.Or(info.Terms, math.MaxInt))
+			source.Fill(terms, cmp.Or(info.Terms, math.MaxInt))
 			return terms
 		}, nil
 	}
@@ -80,7 +82,7 @@ func (b Batching) Start(info Info, rng *rand.Rand) (size int, next func() []int,
 	used := b.termsPerPass(info.Terms, size)
 	return size, func() []int {
 		if b.order == reshuffled {
-			source.shuffle(terms)
+			source.Shuffle(terms)
 		}
 		return terms[:used]
 	}, nil
@@ -97,7 +99,8 @@ func (b Batching) termsPerPass(terms, size int) int {
 type batches struct {
 	size     int
 	refill   func() []int
-	coming   []int
+	terms    []int
+	used     int
 	prefetch func(rows []int) // may be nil
 }
 
@@ -105,16 +108,14 @@ type batches struct {
 const prefetchDistance = 6
 
 func (b *batches) next() []int {
-	if len(b.coming) == 0 {
-		b.coming = b.refill()
+	if b.used == len(b.terms) {
+		b.terms, b.used = b.refill(), 0
 	}
-	n := min(b.size, len(b.coming))
-	batch := b.coming[:n:n]
-	b.coming = b.coming[n:]
-	if b.prefetch != nil && len(b.coming) >= prefetchDistance+n {
-		b.prefetch(b.coming[prefetchDistance : prefetchDistance+n])
+	from, to := b.used, min(b.used+b.size, len(b.terms))
+	if b.used = to; b.prefetch != nil && to+prefetchDistance+b.size <= len(b.terms) {
+		b.prefetch(b.terms[to+prefetchDistance:][:b.size])
 	}
-	return batch
+	return b.terms[from:to:to]
 }
 
 // checked guards the problem from a user's sampler.

@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+
+	"github.com/optlab-go/optlab/internal/kernel"
 )
 
 // Sum is the mean of so many terms, (1/m) Σ fᵢ(y). The function returns term i
@@ -23,8 +25,8 @@ func Expectation(name string, sample func(grad, y []float64, rng *rand.Rand) flo
 		source, salt := rand.NewPCG(0, 0), newRand("samples", 0).Uint64()
 		rng := rand.New(source)
 		return termwise(len(f.from), 0, func(grad, y []float64, i int) float64 {
-			seed := indexSource(uint64(i) ^ salt)
-			source.Seed(seed.next(), seed.next())
+			seed := kernel.SplitMix(uint64(i) ^ salt)
+			source.Seed(seed.Next(), seed.Next())
 			return sample(grad, y, rng)
 		}), nil
 	}, given(sample != nil, "Expectation", "the function"))

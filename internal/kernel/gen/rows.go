@@ -32,10 +32,11 @@ func rowKernels() {
 				factors = append(factors, s.broadcast(Mem{Base: c, Disp: 8 * i}))
 			}
 			ADDQ(U8(8*n), c)
-			s.combine(pick(index, n, "grad"), factors, true)
+			s.combine(pick(index, n, "grad"), factors, length("grad"), true)
 		})
 	})
-	kernel("leastSquares", "grad, a, y []float64, rows []int, w []float64, bias, scale float64", "(squares, sum float64)", leastSquares)
+	kernel("leastSquares", "grad, theta, a, y []float64, rows []int, width int, scale float64", "float64", leastSquares)
+	kernel("digits", "out []int, state uint64, n, perDraw int", "uint64", digits)
 	kernel("prefetch", "a []float64, rows []int, width int", "", prefetch)
 }
 
@@ -73,7 +74,7 @@ func (s isa) affine(rows []reg.Register) reg.VecVirtual {
 	for i := range sums {
 		sums[i] = s.zero()
 	}
-	s.addDots(sums, rows)
+	s.addDots(sums, rows, base("w"), length("w"))
 	if len(rows) == 1 {
 		dot := s.total(sums...)
 		VADDSD(argument("bias"), dot, dot)
@@ -85,14 +86,14 @@ func (s isa) affine(rows []reg.Register) reg.VecVirtual {
 }
 
 // addDots adds each row's products with w to the lanes of its sum.
-func (s isa) addDots(sums []reg.VecVirtual, rows []reg.Register) {
+func (s isa) addDots(sums []reg.VecVirtual, rows []reg.Register, w, width reg.Register) {
 	// With several sums for each row, fewer additions wait for one another.
 	const unroll = 4
-	n, perRow, w := len(rows), max(2, unroll/len(rows)), base("w")
+	n, perRow := len(rows), max(2, unroll/len(rows))
 	for len(sums) < perRow*n {
 		sums = append(sums, s.zero())
 	}
-	s.across(length("w"), unroll, func(at reg.Register, vectors int, mask reg.Register) {
+	s.across(width, unroll, func(at reg.Register, vectors int, mask reg.Register) {
 		for j := range vectors {
 			weights := s.load(s.vectorAt(w, at, j), mask)
 			for i, row := range rows {
@@ -108,9 +109,9 @@ func (s isa) addDots(sums []reg.VecVirtual, rows []reg.Register) {
 }
 
 // combine sets grad to the sum of the rows times their factors, or adds that to it.
-func (s isa) combine(rows []reg.Register, factors []reg.VecVirtual, add bool) {
+func (s isa) combine(rows []reg.Register, factors []reg.VecVirtual, width reg.Register, add bool) {
 	grad := base("grad")
-	s.across(length("grad"), 4, func(at reg.Register, vectors int, mask reg.Register) {
+	s.across(width, 4, func(at reg.Register, vectors int, mask reg.Register) {
 		for j := range vectors {
 			sum := s.register()
 			VMULPD(s.operand(s.vectorAt(rows[0], at, j), mask), factors[0], sum)
@@ -140,4 +141,36 @@ func prefetch(isa) {
 		JCS(LabelRef(loop))
 		ADDQ(U8(8), index)
 	})
+}
+
+func digits(isa) {
+	out, left, state, n := base("out"), length("out"), integer("state"), integer("n")
+	var words []reg.Register
+	for _, w := range []uint64{0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB} {
+		words = append(words, clone(U64(w)))
+	}
+	countDown(left, 1, func() {
+		fraction, count, digit, loop := reg.RDX, integer("perDraw"), GP64(), labels.next("digit") // MULX reads DX
+		ADDQ(words[0], state)
+		MOVQ(state, fraction)
+		for i, shift := range []U8{30, 27, 31} {
+			shifted := clone(fraction)
+			SHRQ(shift, shifted)
+			if XORQ(shifted, fraction); i < 2 {
+				IMULQ(words[i+1], fraction)
+			}
+		}
+		CMPQ(left, count)
+		CMOVQLT(left, count)
+		SUBQ(count, left)
+		INCQ(left) // countDown takes one itself
+		LEAQ(Mem{Base: out, Index: count, Scale: 8}, out)
+		NEGQ(count)
+		Label(loop)
+		MULXQ(n, fraction, digit)
+		MOVQ(digit, Mem{Base: out, Index: count, Scale: 8})
+		INCQ(count)
+		JNE(LabelRef(loop))
+	})
+	MOVQ(state, address(ReturnIndex(0)))
 }
