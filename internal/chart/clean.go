@@ -168,7 +168,10 @@ func (c *cleaner) clean(b *bounds, slots []int) Panel {
 		c.Z = &z
 	}
 	for i, s := range p.Series {
-		m := Mark{Name: s.Name, Color: cmp.Or(s.Color, Grey), Alpha: 1, Size: s.Size, Symbol: s.Symbol, Under: s.Under}
+		m := Mark{Name: s.Name, Color: cmp.Or(s.Color, Grey), Alpha: 1, Size: s.Size, Symbol: s.Symbol}
+		if s.Under {
+			m.Level = Area
+		}
 		if s.Coloured() && s.Color == "" {
 			m.Color, m.Dash = Palette[slots[i]%len(Palette)], dashes[slots[i]/len(Palette)%len(dashes)]
 		}
@@ -181,6 +184,13 @@ func (c *cleaner) clean(b *bounds, slots []int) Panel {
 		c.series(i, s, m)
 	}
 	slices.SortStableFunc(c.Marks, func(a, b Mark) int { return a.depth() - b.depth() })
+	aside := func(e Entry) int { // "start", "diverged" and their like follow the series
+		if e.Form == Darts || e.Symbol != Disc {
+			return 1
+		}
+		return 0
+	}
+	slices.SortStableFunc(c.Legend, func(a, b Entry) int { return aside(a) - aside(b) })
 	if c.notFinite > 0 {
 		c.Notes = append(c.Notes, "Not drawn: "+Count(c.notFinite, "point")+" with a NaN or infinite value.")
 	}
@@ -192,10 +202,7 @@ func (c *cleaner) clean(b *bounds, slots []int) Panel {
 
 // depth orders the marks, so that nothing is hidden behind a surface.
 func (m Mark) depth() int {
-	if m.Under {
-		m.Form = Area
-	}
-	return slices.Index([]Form{Raster, Boxes, Area, Stroke, Dots, Darts, Text}, m.Form)
+	return slices.Index([]Form{Raster, Boxes, Area, Stroke, Dots, Darts, Text}, cmp.Or(m.Level, m.Form))
 }
 
 func (c *cleaner) series(i int, s Series, m Mark) {
@@ -224,7 +231,7 @@ func (c *cleaner) series(i int, s Series, m Mark) {
 		c.guide(s, m)
 	case Labels:
 		for j, label := range s.Labels {
-			c.text(s.X[j], s.Y[j], label, cmp.Or(s.Color, Ink), 0, 1)
+			c.text(s.X[j], s.Y[j], label, cmp.Or(s.Color, Ink), 0, 1+s.Size/18)
 		}
 	case Picture:
 		c.Marks = append(c.Marks, Mark{Form: Raster, X: s.X, Y: s.Y, Image: s.Image, Alpha: 1})
@@ -259,9 +266,9 @@ func (c *cleaner) enter(s Series, m Mark) {
 	c.Legend = append(c.Legend, Entry{s.Name, s.Detail, m.Color, m.Form, m.Dash, m.Symbol})
 }
 
-func (c *cleaner) text(x, y float64, text, color string, right, up int) {
+func (c *cleaner) text(x, y float64, text, color string, right, up float64) {
 	if text != "" && c.X.holds(x) && c.Y.holds(y) {
 		c.Marks = append(c.Marks, Mark{Form: Text, X: []float64{x}, Y: []float64{y}, Texts: []string{text},
-			Color: color, Alpha: 1, Anchor: [2]int{right, up}, Halo: true})
+			Color: color, Alpha: 1, Anchor: [2]float64{right, up}, Halo: true})
 	}
 }

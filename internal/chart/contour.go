@@ -133,7 +133,7 @@ func rings(z []float64, n int, level float64) [][][2]float64 {
 		// Walk from crossing to crossing. Each lies between the low node in and its high neighbour in+d.
 		var ring [][2]float64
 		for in, d := first, (node{-1, 0}); ring == nil || in != first || d != (node{-1, 0}); {
-			at, t := in.row*n+in.col, 0.0
+			at, t := in.row*n+in.col, 1.0 // beyond the border, where the outline is not seen
 			if onGrid(node{in.col + d.col, in.row + d.row}) {
 				t = (level - z[at]) / (z[at+d.row*n+d.col] - z[at])
 			}

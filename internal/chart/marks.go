@@ -32,7 +32,7 @@ func (c *cleaner) line(s Series, m Mark) {
 	c.Marks = append(c.Marks, m)
 	if dots != nil {
 		d := m.pick(dots)
-		d.Form, d.Size, d.Hover, d.Dash = Dots, 3*m.Size+0.6, false, nil
+		d.Form, d.Level, d.Size, d.Hover, d.Dash = Dots, Stroke, max(4*m.Size-1.6, 3), false, nil
 		c.Marks = append(c.Marks, d)
 	}
 }
@@ -127,8 +127,14 @@ func (c *cleaner) bars(index int, s Series, m Mark) {
 			}
 		}
 	}
-	if m.Form, m.Dash = Boxes, nil; s.Kind == Bins && peers > 1 {
-		m.Alpha *= 0.55
+	if m.Form, m.Dash = Boxes, nil; s.Kind == Bins && peers > 1 { // outlined, so that each shows through the others
+		outline := Mark{Form: Stroke, Name: m.Name, Color: m.Color, Alpha: m.Alpha, Size: 1.5}
+		for i, y := range s.Y {
+			outline.X, outline.Y = append(outline.X, s.X[i], s.X[i+1]), append(outline.Y, max(y, c.Y.Min), max(y, c.Y.Min))
+		}
+		outline.X, outline.Y = c.place(outline.X, outline.Y, false)
+		c.Marks = append(c.Marks, outline)
+		m.Alpha *= 0.22
 	}
 	base := min(max(0, c.Y.Min), c.Y.Max)
 	width := 0.72 / float64(peers)
@@ -151,7 +157,7 @@ func (c *cleaner) bars(index int, s Series, m Mark) {
 		}
 		m.X = append(m.X, min(max(left, c.X.Min), c.X.Max), min(max(right, c.X.Min), c.X.Max))
 		m.Y, m.Texts = append(m.Y, base, top), append(m.Texts, tip+": "+Number(y, 4))
-		if up := 1; s.Kind == Bars && total <= 12 {
+		if up := 1.0; s.Kind == Bars && total <= 12 {
 			if top < base {
 				up = -1
 			}
@@ -186,7 +192,7 @@ func (c *cleaner) rule(s Series, m Mark) {
 		c.text(c.X.Max, m.Y[0], s.Name, m.Color, -1, 1)
 	} else {
 		m.X, m.Y = c.place([]float64{s.X[0], s.X[0]}, []float64{c.Y.Min, c.Y.Max}, true)
-		side := 1
+		side := 1.0
 		if c.X.Unit()(m.X[0]) > 0.7 {
 			side = -1
 		}
@@ -262,7 +268,7 @@ func (c *cleaner) guide(s Series, m Mark) {
 	m.Form, m.Size, m.Dash = Stroke, 1.1, []float64{4, 3}
 	m.X, m.Y = c.place([]float64{from, to}, []float64{at(from), at(to)}, false)
 	c.Marks = append(c.Marks, m)
-	side := 1
+	side := 1.0
 	if slope > 0 {
 		side = -1
 	}

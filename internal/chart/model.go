@@ -189,12 +189,12 @@ type Mark struct {
 	Size    float64 // line width or dot diameter; for an Area, the width of its outline
 	Dash    []float64
 	Symbol  Symbol
-	Colors  []string // one per box or text, in place of Color
-	Texts   []string // what a Text says, or a box's tooltip
-	Anchor  [2]int   // where text lies from its point: -1, 0 or 1, rightwards and upwards
-	Halo    bool     // text is outlined in the background colour
+	Colors  []string   // one per box or text, in place of Color
+	Texts   []string   // what a Text says, or a box's tooltip
+	Anchor  [2]float64 // where text lies from its point: -1, 0 or 1 rightwards, and half-lines upwards
+	Halo    bool       // text is outlined in the background colour
 	Image   image.Image
 	Path    bool // a line that is no function of x
-	Under   bool
+	Level   Form // the form among whose marks it lies, if not its own
 	Hover   bool // the points are data, worth a tooltip
 }

@@ -64,7 +64,7 @@ func ofRuns(where string, res *optlab.Result, what string, draw func(p *plot, g 
 	}
 	groups, title := res.Groups(), capital(what)
 	if name := res.Runs[0].Problem.Name; name != "" && !slices.ContainsFunc(res.Runs, func(r optlab.Run) bool { return r.Problem.Name != name }) {
-		title += " on " + name
+		title = about(title, name)
 	}
 	return newChart(chart.Plot{Title: title}, func(p *plot) error {
 		for i, g := range groups {
@@ -77,6 +77,14 @@ func ofRuns(where string, res *optlab.Result, what string, draw func(p *plot, g 
 		}
 		return nil
 	})
+}
+
+// about makes a title such as "Loss on Rosenbrock" or "Loss: a net on digits".
+func about(what, problem string) string {
+	if strings.Contains(problem, " ") {
+		return what + ": " + problem
+	}
+	return what + " on " + problem
 }
 
 func capital(text string) string {
@@ -119,15 +127,19 @@ func joined(parts ...string) string {
 }
 
 func curves(where string, res *optlab.Result, quantities ...optlab.Quantity) Chart {
-	what := strings.Join(texts(quantities, optlab.Quantity.String), " and ")
+	names := texts(quantities, optlab.Quantity.String)
+	if i := slices.Index(names, optlab.TrainLoss.String()); i >= 0 && len(names) > 1 {
+		names[i] = "training loss"
+	}
+	what, quantities := strings.Join(names, " and "), slices.Clone(quantities)
 	return ofRuns(where, res, what, func(p *plot, g optlab.Group, s chart.Series) error {
 		p.Y.Label = cmp.Or(p.Y.Label, what)
 		for i, q := range quantities {
 			s := s
-			if alone := len(g.Runs) == len(res.Runs); len(quantities) > 1 && alone {
-				s.Name, s.Group, s.Slot = q.String(), "", i+1
+			if len(quantities) > 1 && len(res.Groups()) == 1 {
+				s.Name, s.Group, s.Slot = names[i], "", i+1
 			} else if len(quantities) > 1 {
-				s.Name, s.Dashed, s.Dots = s.Name+": "+q.String(), i > 0, i > 1
+				s.Name, s.Dashed, s.Dots = s.Name+": "+names[i], i > 0, i > 1
 			}
 			if err := p.curve(g, q, s); err != nil {
 				return err

@@ -22,7 +22,7 @@ func Segment(from optlab.Point, to []float64) Chart {
 		return Chart{err: err}
 	}
 	return Lines("", ts, losses).Mark(0, losses[15], "from").Mark(1, losses[75], "to").
-		Title("Loss along a line through "+from.Info().Name).Labels("share of the way", "loss")
+		Title(about("Loss along a line", from.Info().Name)).Labels("share of the way", "loss")
 }
 
 // Spectrum draws the eigenvalues of the Hessian at a point, largest first. Past
@@ -49,7 +49,7 @@ func Spectrum(at optlab.Point) Chart {
 	if spectrum.Min > 0 {
 		c = c.Note("The condition number is " + label(spectrum.Condition()) + ".")
 	}
-	return c.Title("Curvatures of " + at.Info().Name).YLabel("eigenvalue of the Hessian")
+	return c.Title(about("Curvatures", at.Info().Name)).YLabel("eigenvalue of the Hessian")
 }
 
 // Plane draws each optimizer's first path, for any number of parameters, over the

@@ -49,7 +49,7 @@ func Activations(r optlab.Report) Chart {
 	if lo, hi := all.Min(), all.Max(); lo < hi && hi-lo < 1e300 {
 		c = c.XRange(lo, hi)
 	}
-	return c.Title("Values in the layers of " + r.Name)
+	return c.Title(about("Values by layer", r.Name))
 }
 
 // InitReport shows a net's initialization report: a row for each layer, and [Variances].
@@ -60,5 +60,5 @@ func InitReport(r optlab.Report) Report {
 		table = table.Row(l.Name, fmt.Sprintf("%d → %d", l.Inputs, l.Outputs), l.GlorotBound, l.Weights.Largest,
 			l.Values.Variance, l.Grads.Variance, percent(l.Active), percent(l.Saturated), l.Dead, l.Duplicates)
 	}
-	return Page("Initialization of "+r.Name).Add(table, Variances(r))
+	return Page(about("Initialization", r.Name)).Add(table, Variances(r))
 }

@@ -24,7 +24,7 @@ func Schedules(steps int, schedules ...optlab.FixedSchedule) Chart {
 		if p.X.Log {
 			first = 1
 		}
-		ks := slices.Compact(optlab.Sample(spaced(first, float64(steps), 600, p.X.Log)).Map(math.Round))
+		ks := slices.Compact(optlab.Sample(spaced(first, float64(max(steps-1, 2)), 600, p.X.Log)).Map(math.Round))
 		for _, schedule := range schedules {
 			p.add(chart.Series{Kind: chart.Line, Name: schedule.String(), X: ks, Y: ks.Map(func(k float64) float64 { return schedule.At(int(k)) })})
 		}

@@ -95,7 +95,7 @@ func (c Chart) Shade(from, to float64, label string) Chart {
 
 // Mark puts a labelled star at a point.
 func (c Chart) Mark(x, y float64, label string) Chart {
-	at := chart.Series{Kind: chart.Labels, X: []float64{x}, Y: []float64{y}, Labels: []string{label}}
+	at := chart.Series{Kind: chart.Labels, X: []float64{x}, Y: []float64{y}, Labels: []string{label}, Style: chart.Style{Size: 11}}
 	return c.with(fixed(star(label, x, y, true), at))
 }
 

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"text/tabwriter"
+	"unicode/utf8"
 
 	"github.com/optlab-go/optlab/internal/chart"
 	"github.com/optlab-go/optlab/internal/chart/web"
@@ -97,13 +98,17 @@ func (s Sheet) render() (page, text string, err error) {
 	align := make([]string, len(s.headers))
 	for i := range align {
 		if align[i] = "left"; slices.ContainsFunc(s.rows, func(row []cell) bool { return row[i].number }) {
-			align[i] = "right;white-space:nowrap"
+			align[i] = "right"
 		}
 	}
 	line := func(tag, rule string, texts []string) {
 		h.WriteString(`<tr style="background:none;border-bottom:1px solid rgba(128,128,128,` + rule + `)">`)
 		for i, text := range texts {
-			fmt.Fprintf(&h, `<%s style="padding:4px 10px;text-align:%s">%s</%[1]s>`, tag, align[i], escape(text))
+			style := align[i]
+			if utf8.RuneCountInString(text) <= 28 { // short cells stay whole, and the table scrolls
+				style += ";white-space:nowrap"
+			}
+			fmt.Fprintf(&h, `<%s style="padding:4px 10px;text-align:%s">%s</%[1]s>`, tag, style, escape(text))
 			texts[i] = strings.Join(strings.Fields(text), " ")
 		}
 		h.WriteString("</tr>")

@@ -149,7 +149,10 @@ func (p *painter) plot(panel chart.Panel, x, top, width, height float64) float64
 		if panel.Y.Label != "" {
 			left += 21
 		}
-		right -= 12
+		if right -= 8; len(panel.X.Ticks) > 0 && !panel.X.Named { // room for a label on the edge
+			last := panel.X.Ticks[len(panel.X.Ticks)-1]
+			right -= max(0, small.width(last.Label)/2-14-(1-panel.X.Unit()(last.At))*width/2)
+		}
 	}
 	if panel.Aspect > 0 {
 		height = min(1.25*height, (right-left)/panel.Aspect)

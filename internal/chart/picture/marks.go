@@ -56,8 +56,8 @@ func (p *painter) mark(m chart.Mark, a area) {
 		var path vg.Path
 		for _, ring := range a.pieces(m) {
 			path = append(path, polygon(a.clipper().ClipPolygonXY(ring)...)...)
-			if m.Size > 0 {
-				p.stroke(pen{m.Color, 0.3, m.Size, nil}, append(ring, ring[0])...)
+			for _, line := range a.clipper().ClipLinesXY(append(ring, ring[0])) {
+				p.stroke(pen{m.Color, 0.3, m.Size, nil}, line...)
 			}
 		}
 		p.fill(path, m.Color, m.Alpha)
@@ -84,8 +84,8 @@ func (p *painter) mark(m chart.Mark, a area) {
 		}
 	case chart.Text:
 		for i, text := range m.Texts {
-			st, align := style{size: 11.5, color: color(i)}, float64(1-m.Anchor[0])/2
-			x, y := a.x(m.X[i])+4*float64(m.Anchor[0]), a.y(m.Y[i])+4-9*float64(m.Anchor[1])
+			st, align := style{size: 11.5, color: color(i)}, (1-m.Anchor[0])/2
+			x, y := a.x(m.X[i])+4*m.Anchor[0], a.y(m.Y[i])+4-9*m.Anchor[1]
 			if w := st.width(text); m.Halo {
 				p.box(x-align*w-1, y-9.5, x+(1-align)*w+1, y+2.5, chart.Paper, 0.7)
 			}

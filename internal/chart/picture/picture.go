@@ -153,7 +153,7 @@ type pen struct {
 }
 
 func (p *painter) stroke(pen pen, points ...vg.Point) {
-	if p.canvas == nil || len(points) < 2 {
+	if p.canvas == nil || len(points) < 2 || pen.width == 0 {
 		return
 	}
 	var dash []vg.Length

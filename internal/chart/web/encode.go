@@ -75,7 +75,7 @@ type look struct {
 	Item   opts.ItemStyle `json:"itemStyle"`
 	Dash   []float64      `json:"dash,omitempty"`
 	Symbol chart.Symbol   `json:"symbol,omitempty"`
-	Anchor [2]int         `json:"anchor,omitzero"`
+	Anchor [2]float64     `json:"anchor,omitzero"`
 	Halo   bool           `json:"halo,omitempty"`
 	Path   bool           `json:"path,omitempty"`
 	Hover  bool           `json:"hover,omitempty"`

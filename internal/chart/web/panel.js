@@ -18,7 +18,7 @@ function colorBar(z) {
   const u = unit(z), bar = make('div', `position:relative;flex:0 1 260px;height:9px;margin:5px 14px 17px 8px;background:linear-gradient(90deg,${z.ramp})`);
   z.ticks.forEach((v, i) => (z.ticks.length < 6 || i % 2 === 0) &&
     bar.append(quiet(z.labels[i], `position:absolute;top:10px;font-size:11px;transform:translateX(-50%);left:${100 * u(v)}%`)));
-  return make('div', 'display:flex;gap:6px;width:100%', z.label, bar);
+  return make('div', 'display:flex;gap:6px;width:100%', make('span', 'flex:none;max-width:50%', z.label), bar);
 }
 // ECharts's rich text gives even exponents, which many fonts' raised digits do not.
 const exponent = text => text.replace(/[⁰¹²³⁴-⁹⁻]+$/, s => '{e|' + s.normalize('NFKD') + '}');
@@ -27,7 +27,7 @@ function axis(a, room, across, p, grid) {
   const label = u => a.labels[at.findIndex(t => Math.abs(t - u) < 1e-6)] || '';
   return {...spec.axis, show: !p.bare, name: a.label, nameGap: room, nameTextStyle: {color: tone(spec.ink), fontSize: 12.5},
     splitLine: {...spec.axis.splitLine, show: grid && !a.named}, axisTick: {show: across, customValues: at, length: 4},
-    axisLabel: {color, fontSize: 11.5, margin: 7, hideOverlap: true, customValues: at, ...(a.named ? {formatter: label} :
+    axisLabel: {color, fontSize: 11.5, margin: across ? 9 : 7, hideOverlap: true, customValues: at, ...(a.named ? {formatter: label} :
       {formatter: u => exponent(label(u)), rich: {e: {color, fontSize: 9, padding: [0, 0, 7, 0.5]}}})}};
 }
 function newPanel(echarts, hidden, redraw) {
@@ -64,11 +64,11 @@ function newPanel(echarts, hidden, redraw) {
     const ticks = Math.min(width / 3, Math.max(0, ...y.labels.map(textWidth))) + 9;
     const left = p.bare ? 0 : ticks + (y.label ? 23 : 2), slot = (width - left) / x.labels.length - 8;
     const lines = x.named ? Math.min(4, Math.max(...x.labels.map(t => Math.ceil(1.15 * textWidth(t) / slot)), 1)) : 1;
-    box = {left, top: 12, width: width - left - (p.bare ? 0 : 18), height: Math.min(310, Math.max(190, 0.64 * width))};
+    box = {left, top: 12, width: width - left - (p.bare ? 0 : x.named ? 4 : Math.max(14, textWidth(x.labels.at(-1) || '') / 2 + 2)), height: Math.min(310, Math.max(190, 0.64 * width))};
     if (p.aspect) box.width = p.aspect * (box.height = Math.min(1.25 * box.height, box.width / p.aspect));
     const height = box.top + box.height + (p.bare ? 6 : 14 + 13 * lines + (x.label ? 20 : 0));
     const grid = !marks.some(m => m.form === 'raster' || (m.form === 'area' && m.path));
-    const xAxis = axis(x, 15 + 13 * lines, true, p, grid);
+    const xAxis = axis(x, 16 + 13 * lines, true, p, grid);
     if (lines > 1) Object.assign(xAxis.axisLabel, {width: slot, overflow: 'break', hideOverlap: false});
     chart = chart || echarts.init(canvas, null, {renderer: 'svg', width, height});
     if (chart.getWidth() !== width || chart.getHeight() !== height) chart.resize({width, height});
