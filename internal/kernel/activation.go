@@ -49,10 +49,10 @@ func Tanh(y, x []float64) { tanh(y, first(len(y), x)) }
 
 func tanhGo(y, x []float64) {
 	for i, v := range x {
-		// This is (e-1)/(e+1) for e = exp(2|x|), arranged so that nothing cancels near 0.
-		scale, even, odd := expParts(2 * min(math.Abs(v), 20))
+		// This is (e-1)/(e+1) for e = exp(2x), arranged so that nothing cancels near 0.
+		scale, even, odd := expParts(2 * max(-20, min(v, 20)))
 		below, above := scale-1, scale+1
-		y[i] = math.Copysign((below*even+above*odd)/(above*even+below*odd), v)
+		y[i] = (below*even + above*odd) / (above*even + below*odd)
 	}
 }
 

@@ -3,6 +3,7 @@ package kernel
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 )
 
@@ -28,6 +29,17 @@ func TestCurvesMatchTheMathPackage(t *testing.T) {
 	}
 	eachLevel(t, func(t *testing.T) {
 		y := make([]float64, len(x))
+		mirrored := slices.Clone(x)
+		for i := range mirrored {
+			mirrored[i] *= -1
+		}
+		Tanh(y, x)
+		Tanh(mirrored, mirrored)
+		for i := range y {
+			if sum := y[i] + mirrored[i]; sum != 0 && !math.IsNaN(x[i]) {
+				t.Errorf("Tanh(%v) + Tanh(%v) = %v", x[i], -x[i], sum)
+			}
+		}
 		for name, c := range curves {
 			c.kernel(y, x)
 			for i, got := range y {

@@ -98,7 +98,7 @@ var kernels = map[string]func(r *trial){
 		dim := r.n + r.IntN(2)
 		r.returns(LeastSquares(r.slice(dim), r.slice(dim), r.slice(5*r.n), r.slice(5), r.rows(), r.n, r.num()))
 	},
-	"Prefetch":  func(r *trial) { Prefetch(r.slice(5*r.n), r.rows(), r.n) },
+	"Prefetch":  func(r *trial) { Prefetch(r.slice(5*r.n), r.slice(5), r.rows(), r.n, 1) },
 	"MatMul":    func(r *trial) { r.product(MatMul) },
 	"TMatMul":   func(r *trial) { r.product(TMatMul) },
 	"SumRows":   func(r *trial) { k := r.IntN(9); SumRows(r.vec(), r.vec(), r.slice(k*r.n), k) },

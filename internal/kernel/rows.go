@@ -1,5 +1,7 @@
 package kernel
 
+import "math"
+
 // MatVec sets y = A x, where A is len(y) by len(x).
 func MatVec(y, a, x []float64) { matVec(y, first(len(y)*len(x), a), x, 0) }
 
@@ -11,33 +13,31 @@ func matVecGo(out, a, w []float64, bias float64) {
 
 // GatherDots sets out[i] = a[rows[i]]·w + bias, where a has len(w) columns.
 func GatherDots(out, a []float64, rows []int, w []float64, bias float64) {
-	checkRows(rows, len(w), a)
-	gatherDots(first(len(rows), out), a, rows, w, bias)
+	gatherDots(first(len(rows), out), a, rows, w, bias, rowLimit(a, len(w)))
 }
 
-func gatherDotsGo(out, a []float64, rows []int, w []float64, bias float64) {
+func gatherDotsGo(out, a []float64, rows []int, w []float64, bias float64, limit int) {
 	for i, r := range rows {
-		out[i] = dotGo(w, a[r*len(w):]) + bias
+		out[i] = dotGo(w, row(a, r, len(w), limit)) + bias
 	}
 }
 
 // GatherAxpy adds c[i]*a[rows[i]] to grad for every i, where a has len(grad) columns.
 func GatherAxpy(grad, c, a []float64, rows []int) {
-	checkRows(rows, len(grad), a)
-	gatherAxpy(grad, first(len(rows), c), a, rows)
+	gatherAxpy(grad, first(len(rows), c), a, rows, rowLimit(a, len(grad)))
 }
 
-func gatherAxpyGo(grad, c, a []float64, rows []int) {
+func gatherAxpyGo(grad, c, a []float64, rows []int, limit int) {
 	n := len(grad)
 	for ; len(rows) >= 4; rows, c = rows[4:], c[4:] {
-		a0, a1, a2, a3 := a[rows[0]*n:][:n], a[rows[1]*n:][:n], a[rows[2]*n:][:n], a[rows[3]*n:][:n]
+		a0, a1, a2, a3 := row(a, rows[0], n, limit), row(a, rows[1], n, limit), row(a, rows[2], n, limit), row(a, rows[3], n, limit)
 		c0, c1, c2, c3 := c[0], c[1], c[2], c[3]
 		for j := range grad {
 			grad[j] += c0*a0[j] + c1*a1[j] + c2*a2[j] + c3*a3[j]
 		}
 	}
 	for i, r := range rows {
-		axpyGo(grad, c[i], a[r*n:])
+		axpyGo(grad, c[i], row(a, r, n, limit))
 	}
 }
 
@@ -68,18 +68,23 @@ func leastSquaresGo(grad, theta, a, y []float64, rows []int, width int, scale fl
 	return scale * squares
 }
 
-// Prefetch asks for the given rows of a to be brought into the cache.
-func Prefetch(a []float64, rows []int, width int) { prefetch(a, rows, width) }
+// Prefetch asks for the given rows of a, and the start of those of y, to be brought into the cache.
+func Prefetch(a, y []float64, rows []int, width, targets int) { prefetch(a, y, rows, width, targets) }
 
 // Go has no prefetch instruction, and a plain load would wait for its data.
-func prefetchGo([]float64, []int, int) {}
+func prefetchGo(_, _ []float64, _ []int, _, _ int) {}
 
-func checkRows(rows []int, width int, a []float64) {
-	var last uint
-	for _, r := range rows {
-		last = max(last, uint(r))
+// rowLimit returns the number of rows in a. Rows of no width are never out of range.
+func rowLimit(a []float64, width int) int {
+	if width == 0 {
+		return math.MaxInt
 	}
-	if len(rows) > 0 && width > 0 && (last >= uint(len(a)) || int(last+1)*width > len(a)) {
+	return len(a) / width
+}
+
+func row(a []float64, r, width, limit int) []float64 {
+	if uint(r) >= uint(limit) {
 		panic("kernel: row index out of range")
 	}
+	return a[r*width:][:width]
 }

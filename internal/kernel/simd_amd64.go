@@ -96,12 +96,12 @@ func matVec(out, a, w []float64, bias float64)
 var _ = matVecGo // the assembly jumps to it
 
 //go:noescape
-func gatherDots(out, a []float64, rows []int, w []float64, bias float64)
+func gatherDots(out, a []float64, rows []int, w []float64, bias float64, limit int)
 
 var _ = gatherDotsGo // the assembly jumps to it
 
 //go:noescape
-func gatherAxpy(grad, c, a []float64, rows []int)
+func gatherAxpy(grad, c, a []float64, rows []int, limit int)
 
 var _ = gatherAxpyGo // the assembly jumps to it
 
@@ -116,7 +116,7 @@ func digits(out []int, state uint64, n, perDraw int) uint64
 var _ = digitsGo // the assembly jumps to it
 
 //go:noescape
-func prefetch(a []float64, rows []int, width int)
+func prefetch(a, y []float64, rows []int, width, targets int)
 
 var _ = prefetchGo // the assembly jumps to it
 

@@ -72,11 +72,11 @@ func cellBack(in, forget, cell, out, dc, dh, before, squashed []float64) {
 
 func matVec(out, a, w []float64, bias float64) { matVecGo(out, a, w, bias) }
 
-func gatherDots(out, a []float64, rows []int, w []float64, bias float64) {
-	gatherDotsGo(out, a, rows, w, bias)
+func gatherDots(out, a []float64, rows []int, w []float64, bias float64, limit int) {
+	gatherDotsGo(out, a, rows, w, bias, limit)
 }
 
-func gatherAxpy(grad, c, a []float64, rows []int) { gatherAxpyGo(grad, c, a, rows) }
+func gatherAxpy(grad, c, a []float64, rows []int, limit int) { gatherAxpyGo(grad, c, a, rows, limit) }
 
 func leastSquares(grad, theta, a, y []float64, rows []int, width int, scale float64) float64 {
 	return leastSquaresGo(grad, theta, a, y, rows, width, scale)
@@ -84,7 +84,7 @@ func leastSquares(grad, theta, a, y []float64, rows []int, width int, scale floa
 
 func digits(out []int, state uint64, n, perDraw int) uint64 { return digitsGo(out, state, n, perDraw) }
 
-func prefetch(a []float64, rows []int, width int) { prefetchGo(a, rows, width) }
+func prefetch(a, y []float64, rows []int, width, targets int) { prefetchGo(a, y, rows, width, targets) }
 
 func panel(c, start, a, b []float64, m, k, width, cStep, startStep, down, across, bStep int) {
 	panelGo(c, start, a, b, m, k, width, cStep, startStep, down, across, bStep)

@@ -60,8 +60,7 @@ func (e *Evaluator) Eval(grad, theta []float64, batch []int) float64 {
 // Prefetch says that rows will be needed a few steps from now.
 func (e *Evaluator) Prefetch(rows []int) {
 	if len(rows) <= e.prefetchRows {
-		kernel.Prefetch(e.x, rows, e.inputs)
-		kernel.Prefetch(e.y, rows, e.targets)
+		kernel.Prefetch(e.x, e.y, rows, e.inputs, e.targets)
 	}
 }
 
@@ -113,7 +112,7 @@ const maxShares = 8
 func (e *Evaluator) sumInShares(grad, theta []float64, batch []int, scale float64) (total float64) {
 	n := min(maxShares, 1<<(bits.Len(uint(len(batch)/e.shareRows))-1))
 	e.share(n - 1)
-	e.job = job{e, n, grad, theta, batch, scale}
+	e.job = job{e, n, grad, theta, batch, scale, !e.job.backwards}
 	if e.loss.serial || e.model.serial {
 		for i := range n {
 			e.job.Do(i)
@@ -137,9 +136,14 @@ type job struct {
 	grad, theta []float64
 	batch       []int
 	scale       float64
+	// Every other call starts where the last ended, on rows that may still be in the cache.
+	backwards bool
 }
 
 func (j *job) Do(i int) {
+	if j.backwards {
+		i = j.n - 1 - i
+	}
 	s, grad := j.shares[i], j.grad
 	if i > 0 && grad != nil {
 		grad = resize(&s.grad, j.model.dim)

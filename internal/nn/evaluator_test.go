@@ -148,6 +148,28 @@ func TestBitsDoNotDependOnCores(t *testing.T) {
 	}
 }
 
+// Rounding that depended on a unit's position would break the symmetry that a
+// constant initialization is meant to show.
+func TestEqualUnitsGetEqualBits(t *testing.T) {
+	for _, units := range []int{3, 7, 13, 70} {
+		m := mustModel(t, 5, Layer{Units: units, Act: Tanh}, Layer{Units: units, Act: Softplus}, Layer{Units: 19})
+		f := newFixture(m, Squared, 200)
+		for i := range f.theta {
+			f.theta[i] = 0.03
+		}
+		for _, batch := range []int{1, 3, 18, 200} {
+			f.Eval(f.grad, f.theta, upTo(batch))
+			for _, b := range m.Blocks()[:4] {
+				for r := range b.Rows {
+					if got := row(f.grad[b.Offset:], r, b.Cols); slices.Min(got) != slices.Max(got) {
+						t.Fatalf("%d units, batch %d: row %d of %+v is %v", units, batch, r, b, got)
+					}
+				}
+			}
+		}
+	}
+}
+
 func TestAUsersFunctionIsNeverCalledConcurrently(t *testing.T) {
 	var inside, overlaps atomic.Int32
 	enter := func() {

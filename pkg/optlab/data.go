@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 	"sync"
+
+	"github.com/optlab-go/optlab/internal/kernel"
 )
 
 // Data describes a set of examples and how to prepare it. Whatever the order of
@@ -186,7 +188,9 @@ func FromRows(x [][]float64, y []float64) Data {
 
 // FromFlat is [FromRows] for so many rows laid one after another in x. There may
 // be several targets a row. Points on a line are FromFlat(len(x), x, y).
-func FromFlat(rows int, x, y []float64) Data { return ownData(rows, slices.Clone(x), slices.Clone(y)) }
+func FromFlat(rows int, x, y []float64) Data {
+	return ownData(rows, append(kernel.NewTable(len(x))[:0], x...), slices.Clone(y))
+}
 
 func ownData(rows int, x, y []float64) Data {
 	e, err := newExamples("your data", rows, x, y)

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"sync"
+
+	"github.com/optlab-go/optlab/internal/kernel"
 )
 
 // Examples are the rows that [Data.Load] returns. They are shared, and so read only.
@@ -63,7 +65,7 @@ func (e *Examples) slice(from, to int) *Examples {
 func (e *Examples) pick(rows []int) *Examples {
 	part := *e
 	part.Rows, part.HeldOut = len(rows), nil
-	part.X, part.Y = make([]float64, 0, len(rows)*e.Inputs), make([]float64, 0, len(rows)*e.Targets)
+	part.X, part.Y = kernel.NewTable(len(rows) * e.Inputs)[:0], make([]float64, 0, len(rows)*e.Targets)
 	for _, i := range rows {
 		part.X, part.Y = append(part.X, e.Row(i)...), append(part.Y, e.Y[i*e.Targets:(i+1)*e.Targets]...)
 	}

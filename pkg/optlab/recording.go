@@ -54,7 +54,8 @@ func planRecording(p *plan, o *objective, allRuns int) recording {
 	}
 	if o.solve != nil {
 		cheapSolve := o.solveCost <= budget*float64(p.seeds*len(p.optimizers))
-		r.excess = r.excess || cheapSolve && (o.quadratic || r.exactLoss)
+		cheapForm := o.quadratic && float64(r.points)*dim*dim <= budget
+		r.excess = r.excess || cheapSolve && (cheapForm || r.exactLoss)
 		if r.exactLoss = r.exactLoss || r.excess; !r.excess && (o.quadratic || !r.exactLoss) {
 			r.snapshots = append(r.snapshots, Iterates)
 		}

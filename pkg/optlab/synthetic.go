@@ -4,13 +4,15 @@ import (
 	"math"
 	"math/rand/v2"
 	"strings"
+
+	"github.com/optlab-go/optlab/internal/kernel"
 )
 
 // Synthetic makes rows of your own. The function fills x, the inputs of row i,
 // and returns its target. All seeds of an experiment share the rows; [Data.Redraw] gives others.
 func Synthetic(name string, rows, inputs int, row func(x []float64, i int, rng *rand.Rand) float64) Data {
 	return newData(name, func(draw int) (*Examples, error) {
-		x, y, rng := make([]float64, rows*inputs), make([]float64, rows), newRand("data", draw)
+		x, y, rng := kernel.NewTable(rows*inputs), make([]float64, rows), newRand("data", draw)
 		for i := range y {
 			y[i] = row(x[i*inputs:(i+1)*inputs:(i+1)*inputs], i, rng)
 		}

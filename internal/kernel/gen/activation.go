@@ -17,16 +17,14 @@ func activationKernels() {
 		f.set("y", f.div(den, f.add(den, num)))
 	})
 	elementwise("tanh", "y, x []float64", "", 3, func(f formula) {
-		x := f.atMost(f.abs(f.get("x")), 20)
-		scale, even, odd := f.expParts(f.add(x, x))
+		scale, even, odd := f.expParts(f.atLeast(f.atMost(f.get("x"), 20), -20), 2)
 		below, above := f.sub(scale, f.number(1)), f.add(scale, f.number(1))
-		size := f.each(func(i int) Op { // one vector at a time, to fit in 16 registers
+		f.set("y", f.each(func(i int) Op { // one vector at a time, to fit in 16 registers
 			f, at := f, func(v value) value { return v[i : i+1] }
 			f.vectors = 1
 			num := f.plusProduct(f.mul(at(above), at(odd)), at(below), at(even))
 			return f.div(num, f.plusProduct(f.mul(at(below), at(odd)), at(above), at(even)))[0]
-		})
-		f.set("y", f.apply(VORPD, size, f.sign(f.get("x"))))
+		}))
 	})
 	elementwise("relu", "y, x []float64", "", 4, func(f formula) {
 		f.set("y", f.atLeast(f.get("x"), 0))
@@ -67,21 +65,26 @@ func activationKernels() {
 func (f formula) tanhSlope(y value) value    { return f.minusProduct(f.copy(f.number(1)), y, y) }
 func (f formula) sigmoidSlope(y value) value { return f.minusProduct(f.copy(y), y, y) }
 
-// expParts gives exp(x) = scale*(even+odd)/(even-odd). It spoils x.
-func (f formula) expParts(x value) (scale, even, odd value) {
+// expParts gives exp(c*x) = scale*(even+odd)/(even-odd), where c is 1 or 2. It spoils x.
+func (f formula) expParts(x value, c float64) (scale, even, odd value) {
 	const shifter, ln2High = 0x1.8p52 + 1023, 0x1.62e42feep-1
-	shifted := f.plusProduct(f.copy(f.number(shifter)), x, f.number(math.Log2E))
+	shifted := f.plusProduct(f.copy(f.number(shifter)), x, f.number(c*math.Log2E))
 	k := f.sub(shifted, f.number(shifter))
-	r := f.minusProduct(f.minusProduct(x, k, f.number(ln2High)), k, f.number(math.Ln2-ln2High))
+	var r value // divided by c
+	if c == 2 { // tanh is flat where k is large, so it needs no more digits of ln 2
+		r = f.minusProduct(x, k, f.number(math.Ln2/2))
+	} else {
+		r = f.minusProduct(f.minusProduct(x, k, f.number(ln2High)), k, f.number(math.Ln2-ln2High))
+	}
 	scale = f.apply(VPSLLQ, shifted, f.same(U8(52)))
-	square := f.mul(r, r)
-	odd = f.mul(f.polynomial(square, 1./2, 1./66, 1./15840), r)
-	return scale, f.polynomial(square, 1, 5./44, 1./792, 1./665280), odd
+	square, cc := f.mul(r, r), c*c
+	odd = f.mul(f.polynomial(square, c/2, c*cc/66, c*cc*cc/15840), r)
+	return scale, f.polynomial(square, 1, cc*5/44, cc*cc/792, cc*cc*cc/665280), odd
 }
 
 // expRatio gives exp(x) = num/den, for x <= 710.
 func (f formula) expRatio(x value) (num, den value) {
-	scale, even, odd := f.expParts(f.atLeast(x, -709))
+	scale, even, odd := f.expParts(f.atLeast(x, -709), 1)
 	den = f.sub(even, odd)
 	return f.mul(f.add(even, odd), scale), den
 }
@@ -94,9 +97,11 @@ func (f formula) softplusParts(name string) (excess, slope value) {
 
 	// log(1+e) = 2 atanh(u), where u = e/(2+e) is at most 1/3.
 	u := f.div(num, f.add(sum, den))
-	var series []float64
-	for n := 1.0; n <= 31; n += 2 {
-		series = append(series, 2/n)
+	var even, odd []float64 // two halves of the series, which do not wait for each other
+	for n := 1.0; n < 31; n += 4 {
+		even, odd = append(even, 2/n), append(odd, 2/(n+2))
 	}
-	return f.mul(f.polynomial(f.mul(u, u), series...), u), slope
+	square := f.mul(u, u)
+	fourth := f.mul(square, square)
+	return f.mul(f.plusProduct(f.polynomial(fourth, even...), f.polynomial(fourth, odd...), square), u), slope
 }

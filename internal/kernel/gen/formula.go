@@ -103,7 +103,6 @@ func (f formula) mul(a, b value) value { return f.apply(VMULPD, a, b) }
 func (f formula) div(a, b value) value { return f.apply(VDIVPD, a, b) }
 func (f formula) sqrt(a value) value   { return f.apply(VSQRTPD, a) }
 func (f formula) abs(a value) value    { return f.apply(VANDPD, a, f.same(bits(1<<63-1))) }
-func (f formula) sign(a value) value   { return f.apply(VANDPD, a, f.same(bits(1<<63))) }
 func (f formula) negate(a value) value { return f.apply(VXORPD, a, f.same(bits(1<<63))) }
 
 // atLeast and atMost clamp a. The order of the operands lets NaN through.

@@ -20,24 +20,26 @@ func rowKernels() {
 			storeGroup(out, s.affine(rows), n)
 		})
 	})
-	kernel("gatherDots", "out, a []float64, rows []int, w []float64, bias float64", "", func(s isa) {
-		out, index := base("out"), base("rows")
-		inGroups(length("rows"), 4, func(n int) { storeGroup(out, s.affine(pick(index, n, "w")), n) })
+	kernel("gatherDots", "out, a []float64, rows []int, w []float64, bias float64, limit int", "", func(s isa) {
+		out, p := base("out"), newPicker("w")
+		inGroups(length("rows"), 4, func(n int) { storeGroup(out, s.affine(p.next(n)), n) })
+		p.finish("gatherDotsGo")
 	})
-	kernel("gatherAxpy", "grad, c, a []float64, rows []int", "", func(s isa) {
-		c, index := base("c"), base("rows")
+	kernel("gatherAxpy", "grad, c, a []float64, rows []int, limit int", "", func(s isa) {
+		c, p := base("c"), newPicker("grad")
 		inGroups(length("rows"), 4, func(n int) {
 			var factors []reg.VecVirtual
 			for i := range n {
 				factors = append(factors, s.broadcast(Mem{Base: c, Disp: 8 * i}))
 			}
 			ADDQ(U8(8*n), c)
-			s.combine(pick(index, n, "grad"), factors, length("grad"), true)
+			s.combine(p.next(n), factors, length("grad"), true)
 		})
+		p.finish("gatherAxpyGo")
 	})
 	kernel("leastSquares", "grad, theta, a, y []float64, rows []int, width int, scale float64", "float64", leastSquares)
 	kernel("digits", "out []int, state uint64, n, perDraw int", "uint64", digits)
-	kernel("prefetch", "a []float64, rows []int, width int", "", prefetch)
+	kernel("prefetch", "a, y []float64, rows []int, width, targets int", "", prefetch)
 }
 
 func inGroups(left reg.Register, size int, body func(n int)) {
@@ -49,36 +51,53 @@ func storeGroup(out reg.Register, v reg.VecVirtual, n int) {
 	if n == 4 {
 		VMOVUPD(v, Mem{Base: out})
 	} else {
-		VMOVSD(v, Mem{Base: out})
+		VMOVSD(v.AsX(), Mem{Base: out})
 	}
 	ADDQ(U8(8*n), out)
 }
 
-// pick returns the addresses of the next n rows that index names, and moves index on.
-func pick(index reg.Register, n int, asLongAs string) (rows []reg.Register) {
+// A picker walks through the slice of row indices.
+type picker struct {
+	index    reg.Register
+	asLongAs string // the slice whose length is that of a row
+	bad      string
+}
+
+func newPicker(asLongAs string) picker { return picker{base("rows"), asLongAs, labels.next("bad")} }
+
+// next returns the addresses of the next n rows.
+func (p picker) next(n int) (rows []reg.Register) {
 	a := base("a")
 	for i := range n {
-		row := length(asLongAs)
-		IMULQ(Mem{Base: index, Disp: 8 * i}, row)
+		row := clone(Mem{Base: p.index, Disp: 8 * i})
+		CMPQ(row, argument("limit"))
+		JCC(LabelRef(p.bad))
+		IMULQ(lengthArgument(p.asLongAs), row)
 		LEAQ(Mem{Base: a, Index: row, Scale: 8}, row)
 		rows = append(rows, row)
 	}
-	ADDQ(U8(8*n), index)
+	ADDQ(U8(8*n), p.index)
 	return rows
 }
 
-// affine returns row·w + bias: in the lanes of a YMM register for four rows, and
-// in an XMM register for one.
+// finish leaves an index that is out of range to the portable kernel, which panics.
+func (p picker) finish(portable string) {
+	unless(JMP, func() {
+		Label(p.bad)
+		VZEROUPPER()
+		jumpToGo(portable)
+	})
+}
+
+// affine returns row·w + bias: for each row, in the lanes of a YMM register.
 func (s isa) affine(rows []reg.Register) reg.VecVirtual {
 	sums := make([]reg.VecVirtual, len(rows))
 	for i := range sums {
 		sums[i] = s.zero()
 	}
 	s.addDots(sums, rows, base("w"), length("w"))
-	if len(rows) == 1 {
-		dot := s.total(sums...)
-		VADDSD(argument("bias"), dot, dot)
-		return dot
+	for len(sums) < 4 { // a lone row is added up as the others are, so that equal rows give equal bits
+		sums = append(sums, sums[0])
 	}
 	dots := s.totals(sums)
 	VADDPD(avx2.broadcast(argument("bias")), dots, dots)
@@ -87,9 +106,8 @@ func (s isa) affine(rows []reg.Register) reg.VecVirtual {
 
 // addDots adds each row's products with w to the lanes of its sum.
 func (s isa) addDots(sums []reg.VecVirtual, rows []reg.Register, w, width reg.Register) {
-	// With several sums for each row, fewer additions wait for one another.
-	const unroll = 4
-	n, perRow := len(rows), max(2, unroll/len(rows))
+	const unroll, perRow = 4, 2 // with two sums for each row, fewer additions wait for one another
+	n := len(rows)
 	for len(sums) < perRow*n {
 		sums = append(sums, s.zero())
 	}
@@ -101,10 +119,8 @@ func (s isa) addDots(sums []reg.VecVirtual, rows []reg.Register, w, width reg.Re
 			}
 		}
 	})
-	for half := len(sums) / 2; half >= n; half /= 2 {
-		for i := range half {
-			VADDPD(sums[half+i], sums[i], sums[i])
-		}
+	for i := range n {
+		VADDPD(sums[n+i], sums[i], sums[i])
 	}
 }
 
@@ -130,6 +146,9 @@ func prefetch(isa) {
 	a, index, size := base("a"), base("rows"), inBytes(integer("width"))
 	countDown(length("rows"), 1, func() {
 		line, end, loop := clone(Mem{Base: index}), GP64(), labels.next("line")
+		target := integer("targets")
+		IMULQ(line, target)
+		PREFETCHT0(Mem{Base: base("y"), Index: target, Scale: 8})
 		IMULQ(size, line)
 		ADDQ(a, line)
 		LEAQ(Mem{Base: line, Index: size, Scale: 1}, end)
