@@ -7,6 +7,8 @@ type Activation struct {
 	nn     nn.Activation
 	linear bool
 	kinked bool
+	slope  float64 // of a LeakyReLU
+	custom bool    // made by ActivationFunc
 	err    error
 }
 
@@ -25,12 +27,12 @@ var (
 
 // LeakyReLU is z above 0, and slope·z elsewhere. PyTorch's default slope is 0.01.
 func LeakyReLU(slope float64) Activation {
-	return Activation{nn: nn.LeakyReLU(slope), kinked: true, err: nonNegative("LeakyReLU", "slope", slope)}
+	return Activation{nn: nn.LeakyReLU(slope), kinked: true, slope: slope, err: nonNegative("LeakyReLU", "slope", slope)}
 }
 
 // ActivationFunc is your own σ, which returns its value and its derivative at z.
 func ActivationFunc(name string, f func(z float64) (value, slope float64)) Activation {
-	return Activation{nn: nn.NewActivation(name, f), kinked: true, err: given(f != nil, "ActivationFunc", "the function")}
+	return Activation{nn: nn.NewActivation(name, f), kinked: true, custom: true, err: given(f != nil, "ActivationFunc", "the function")}
 }
 
 // At returns σ(z) and σ′(z).

@@ -3,16 +3,15 @@ package optlab
 import (
 	"cmp"
 	"fmt"
-	"math"
-	"slices"
 	"sync"
 
-	"github.com/optlab-go/optlab/internal/kernel"
+	"github.com/optlab-go/optlab/internal/table"
 )
 
 // Data describes a set of examples and how to prepare it. Whatever the order of
 // the setters, rows are first held out; missing inputs are then filled, and
 // inputs scaled, by what the training rows alone show; and encoding comes last.
+// A file's categories become one-hot inputs, one for each that the training rows have.
 // The rows are loaded once, when a run first needs them, and all runs share them.
 type Data struct {
 	name   string
@@ -20,11 +19,17 @@ type Data struct {
 	raw    func() (*Examples, error) // source, done once
 	loaded func() (*Examples, error) // prepare, done once
 
+	file    *dataFile // nil unless the rows come from a table
+	rereads bool      // each call of source returns new rows, which may be changed in place
+
 	draw        int
 	first       int
 	holdShare   float64
 	holdAfter   int
+	subsample   int
+	validation  float64
 	asClasses   bool
+	scaleTarget bool
 	standardize bool
 	factor      float64
 	encoding    Encoding
@@ -78,15 +83,40 @@ func (d Data) HoldOutAfter(n int) Data {
 	return d.changed(atLeastOne("HoldOutAfter", "n", n))
 }
 
+// Subsample keeps at most n of the training rows, chosen at random, and all the held-out ones.
+func (d Data) Subsample(n int) Data {
+	d.subsample = n
+	return d.changed(atLeastOne("Subsample", "n", n))
+}
+
+// Validation is for tuning. It leaves out the held-out rows altogether, and
+// holds out a random share of the training rows in their place.
+func (d Data) Validation(share float64) Data {
+	d.validation = share
+	return d.changed(need(share > 0 && share < 1, "Validation", "share", share, "0 < share < 1"))
+}
+
 // Classes reads each distinct target as a class, numbered from 0 in rising order.
 func (d Data) Classes() Data {
+	if d.file != nil {
+		return d.reading("Classes", func(f *dataFile) { f.Task = table.Classification })
+	}
 	d.asClasses = true
 	return d.changed(nil)
 }
 
-// Standardize shifts and scales each input to mean 0 and variance 1 over the training rows.
+// Standardize shifts and scales each input to mean 0 and variance 1 over the
+// training rows. The one-hot inputs of a category stay 0 or 1.
 func (d Data) Standardize() Data {
 	d.standardize = true
+	return d.changed(nil)
+}
+
+// StandardizeTarget does the same to targets that are numbers, so that a rate
+// suits them whatever their unit. Losses are then in standard deviations, and a
+// trained [Model] still predicts in the targets' own unit.
+func (d Data) StandardizeTarget() Data {
+	d.scaleTarget = true
 	return d.changed(nil)
 }
 
@@ -104,97 +134,21 @@ func (d Data) Encode(encoding Encoding) Data {
 
 // Load returns the prepared rows. They are shared: do not change them.
 func (d Data) Load() (*Examples, error) {
-	if d.err != nil {
-		return nil, d.err
-	}
-	if d.source == nil {
-		return nil, errorf("the Data is empty: make it with a constructor such as Digits or FromRows")
-	}
-	return d.loaded()
-}
-
-func (d Data) prepare() (e *Examples, err error) {
-	defer catch(&err, d.name)
-	raw, err := d.raw()
-	if err != nil {
+	if err := d.valid(); err != nil {
 		return nil, err
 	}
-	all := *raw
-	all.Name = d.name
-	if d.first > all.Rows {
-		return nil, errorf("First(%d): %s has only %d rows", d.first, d.name, all.Rows)
-	} else if d.first > 0 {
-		all = *all.slice(0, d.first)
-		all.HeldOut = raw.HeldOut
-	}
-	if d.asClasses && all.Classes == nil {
-		if err := all.readAsClasses(); err != nil {
-			return nil, err
-		}
-	}
-	if e, err = d.split(&all); err != nil {
-		return nil, err
-	}
-	owned := d.holdShare > 0 // a random split has copied the rows
-	recipe, err := fitRecipe(e, d)
-	for _, part := range []*Examples{e, e.HeldOut} {
-		if part != nil && err == nil {
-			part.X, err = recipe.apply(part.X, owned)
-			part.Name, part.Inputs, part.recipe = d.name, recipe.outputs, recipe
-			part.derive()
-		}
+	e, err := d.loaded()
+	if err == nil && d.file != nil && !d.file.builtIn {
+		announce(d)
 	}
 	return e, err
 }
 
-// split returns the training rows, with the others in HeldOut.
-func (d Data) split(all *Examples) (*Examples, error) {
-	training := d.holdAfter
-	if d.holdShare > 0 {
-		training = all.Rows - max(1, int(math.Round(d.holdShare*float64(all.Rows))))
-	} else if training == 0 {
-		if all.HeldOut != nil { // the source's own
-			all.HeldOut = all.HeldOut.slice(0, all.HeldOut.Rows)
-		}
-		return all, nil
+func (d Data) valid() error {
+	if d.err == nil && d.source == nil {
+		return errorf("the Data is empty: make it with a constructor such as Digits or FromFile")
 	}
-	if training < 1 || training >= all.Rows {
-		return nil, errorf("%s has %d rows, too few to train on %d and hold the rest out: hold out less", d.name, all.Rows, training)
-	}
-	if d.holdShare > 0 {
-		order := newRand("split", d.draw).Perm(all.Rows)
-		slices.Sort(order[:training])
-		slices.Sort(order[training:])
-		all = all.pick(order)
-	}
-	e := all.slice(0, training)
-	e.HeldOut = all.slice(training, all.Rows)
-	return e, nil
-}
-
-// FromRows describes examples given as a slice for each row, with one target
-// each. NaN marks a missing input. The numbers are copied.
-func FromRows(x [][]float64, y []float64) Data {
-	for i, row := range x {
-		if len(row) != len(x[0]) {
-			return newData("your data", nil, errorf("FromRows: x[%d] has %d numbers, want %d like x[0]", i, len(row), len(x[0])))
-		}
-	}
-	if len(x) != len(y) {
-		return newData("your data", nil, errorf("FromRows: x has %d rows and y has %d targets, want one target a row", len(x), len(y)))
-	}
-	return ownData(len(x), slices.Concat(x...), slices.Clone(y))
-}
-
-// FromFlat is [FromRows] for so many rows laid one after another in x. There may
-// be several targets a row. Points on a line are FromFlat(len(x), x, y).
-func FromFlat(rows int, x, y []float64) Data {
-	return ownData(rows, append(kernel.NewTable(len(x))[:0], x...), slices.Clone(y))
-}
-
-func ownData(rows int, x, y []float64) Data {
-	e, err := newExamples("your data", rows, x, y)
-	return newData("your data", func(int) (*Examples, error) { return e, nil }, err)
+	return d.err
 }
 
 func checkSize(where string, rows, inputs int) error {

@@ -12,6 +12,7 @@ type Encoding struct {
 	width  func(inputs int) float64 // a float, as it may be vast
 	encode func(y, x []float64)     // y arrives as zeros; NaN in it marks a row that cannot be encoded
 	remedy string
+	saved  *savedCall // nil for a user's function
 	err    error
 }
 
@@ -19,7 +20,7 @@ type Encoding struct {
 // one input that is 1, x, x², ….
 func Polynomial(degree int) Encoding {
 	return Encoding{
-		name: fmt.Sprintf("Polynomial(%d)", degree), remedy: "scale the inputs, or lower the degree",
+		name: fmt.Sprintf("Polynomial(%d)", degree), remedy: "scale the inputs, or lower the degree", saved: call("Polynomial", float64(degree)),
 		err: need(degree >= 1 && degree <= 1000, "Polynomial", "degree", degree, "1 to 1000"),
 		width: func(inputs int) float64 {
 			count := 1.0
@@ -45,6 +46,7 @@ func monomials(y, x []float64, product float64, degree int) []float64 {
 func Fourier(n int) Encoding {
 	return Encoding{
 		name: fmt.Sprintf("Fourier(%d)", n), remedy: "scale the inputs", err: atLeastOne("Fourier", "n", n),
+		saved: call("Fourier", float64(n)),
 		width: func(inputs int) float64 { return 1 + 2*float64(n)*float64(inputs) },
 		encode: func(y, x []float64) {
 			y = append(y[:0], 1)
@@ -63,7 +65,7 @@ func Fourier(n int) Encoding {
 func Radial(n int, low, high float64) Encoding {
 	spacing := (high - low) / float64(n-1)
 	return Encoding{
-		name: fmt.Sprintf("Radial(%d, %v, %v)", n, low, high), remedy: "scale the inputs",
+		name: fmt.Sprintf("Radial(%d, %v, %v)", n, low, high), remedy: "scale the inputs", saved: call("Radial", float64(n), low, high),
 		err:   cmp.Or(need(n >= 2, "Radial", "n", n, "at least 2"), positive("Radial", "high - low", high-low)),
 		width: func(inputs int) float64 { return math.Pow(float64(n), float64(inputs)) },
 		encode: func(y, x []float64) {
@@ -84,6 +86,7 @@ func Radial(n int, low, high float64) Encoding {
 func OneHot(n int) Encoding {
 	return Encoding{
 		name: fmt.Sprintf("OneHot(%d)", n), remedy: fmt.Sprintf("use whole numbers from 0 to %d", n-1), err: atLeastOne("OneHot", "n", n),
+		saved: call("OneHot", float64(n)),
 		width: func(inputs int) float64 { return float64(n) * float64(inputs) },
 		encode: func(y, x []float64) {
 			for j, xj := range x {

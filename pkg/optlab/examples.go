@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"sync"
 
+	"github.com/optlab-go/optlab/internal/table"
+
 	"github.com/optlab-go/optlab/internal/kernel"
 )
 
@@ -19,9 +21,17 @@ type Examples struct {
 	Classes []string  // the labels, or nil for a regression
 	HeldOut *Examples // the rows set aside, or nil
 
+	origin      origin // of the raw rows
 	recipe      recipe // how X was prepared
 	oneHot      func() []float64
 	targetRange func() (low, high float64)
+}
+
+// An origin is the table that rows were read from. It is empty for other rows.
+type origin struct {
+	table.Schema
+	summary *table.Summary
+	divisor float64 // of every number in the table, or 0
 }
 
 // Row returns the inputs of example i.
@@ -72,8 +82,26 @@ func (e *Examples) pick(rows []int) *Examples {
 	return &part
 }
 
+// reorder moves row order[i] to place i, in place.
+func (e *Examples) reorder(order []int) {
+	order = slices.Clone(order)
+	swap := func(x []float64, width, i, j int) {
+		for k := range width {
+			x[i*width+k], x[j*width+k] = x[j*width+k], x[i*width+k]
+		}
+	}
+	for start := range order {
+		i := start
+		for ; order[i] != start; i, order[i] = order[i], i {
+			swap(e.X, e.Inputs, i, order[i])
+			swap(e.Y, e.Targets, i, order[i])
+		}
+		order[i] = i
+	}
+}
+
 // maxClasses is past any real classification here: more distinct targets mean a regression.
-const maxClasses = 1000
+const maxClasses = table.MaxCategories
 
 func (e *Examples) readAsClasses() error {
 	if e.Targets != 1 {

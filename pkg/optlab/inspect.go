@@ -35,14 +35,19 @@ func (r Run) Repeat(steps ...int) (again Run, err error) {
 // Examples returns the rows that the run's model was fitted to, before any
 // scaling or encoding: in the units that [Model.Predict] takes.
 func (r Run) Examples() (*Examples, error) {
-	if _, err := r.Model(); err != nil {
+	if _, err := r.At(r.Theta); err != nil {
 		return nil, err
+	}
+	if m, err := r.Model(); err != nil {
+		return nil, err
+	} else if hasCategories(m.recipe.origin.Features) {
+		return nil, errorf("the rows of %s have categories, which are not numbers: use Data.Load for their one-hot form", r.Problem.Name)
 	}
 	f, ok := r.plan.problem.(Function)
 	if !ok || f.fit == nil {
 		return nil, errorf("%s does not carry its data: use Net.Fit", r.Problem.Name)
 	}
 	data := f.fit.data
-	data.standardize, data.factor, data.encoding = false, 1, Encoding{}
+	data.standardize, data.scaleTarget, data.factor, data.encoding = false, false, 1, Encoding{}
 	return data.prepare()
 }

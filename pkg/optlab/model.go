@@ -10,7 +10,8 @@ import (
 
 // A Model is a net with trained weights. Its methods take any number of rows,
 // one after another in x, and prepare them as its training rows were: filled,
-// scaled and encoded.
+// scaled and encoded. For rows with named columns and categories, see
+// [Model.PredictRows] and [Model.PredictFile].
 type Model struct {
 	model  *nn.Model
 	layers []layer
@@ -29,7 +30,7 @@ func (p Point) Model() (*Model, error) {
 	return &Model{n.model, n.layers, n.loss, slices.Clone(p.Theta), n.data.recipe, n.data.Classes}, nil
 }
 
-// Inputs is the length of a row.
+// Inputs is the length of a row, in which a category counts once.
 func (m *Model) Inputs() int { return m.recipe.inputs }
 
 // Classes lists the labels in the order of the outputs, or is nil for a regression.
@@ -42,11 +43,16 @@ func (m *Model) Predict(x []float64) (out []float64, err error) {
 	if x, err = m.prepare(x); err != nil {
 		return nil, err
 	}
-	out = m.outputs(x)
+	return m.predict(x), nil
+}
+
+func (m *Model) predict(prepared []float64) []float64 {
+	out := m.outputs(prepared)
 	for row := range slices.Chunk(out, m.model.Outputs()) {
 		m.loss.toProbabilities(row)
 	}
-	return out, nil
+	m.recipe.target.undo(out)
+	return out
 }
 
 // Classify returns the likeliest label for each row.
@@ -58,7 +64,11 @@ func (m *Model) Classify(x []float64) (labels []string, err error) {
 	if x, err = m.prepare(x); err != nil {
 		return nil, err
 	}
-	for i, class := range m.classes(x) {
+	return m.classify(x)
+}
+
+func (m *Model) classify(prepared []float64) (labels []string, err error) {
+	for i, class := range m.classes(prepared) {
 		if class < 0 || class >= len(m.labels) {
 			return nil, errorf("Classify: the outputs for row %d name no class: did the run diverge?", i+1)
 		}
@@ -68,6 +78,9 @@ func (m *Model) Classify(x []float64) (labels []string, err error) {
 }
 
 func (m *Model) prepare(x []float64) ([]float64, error) {
+	if hasCategories(m.recipe.origin.Features) {
+		return nil, errorf("the model's rows have categories, which are not numbers: use PredictRows or PredictFile")
+	}
 	if len(x) == 0 || len(x)%m.Inputs() != 0 {
 		return nil, errorf("the model was given %d numbers, want whole rows of %d", len(x), m.Inputs())
 	}

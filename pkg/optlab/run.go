@@ -48,7 +48,8 @@ type Run struct {
 
 	series    map[string][]float64
 	snapshots map[Snapshot][][]float64
-	plan      *plan
+	plan      *plan     // nil if the run was loaded from a file
+	kept      keptFacts // what a loaded run knows in place of its problem
 }
 
 func (p *plan) emptyRun(seed int) Run {
@@ -67,14 +68,18 @@ func (r Run) Steps() int {
 // At returns the point theta of the run's problem: r.At(r.Theta) is where it ended.
 func (r Run) At(theta []float64) (Point, error) {
 	if r.plan == nil {
-		return Point{}, errorf("the run %q does not carry its problem: use optlab.At(problem, theta)", r.Name)
+		return Point{}, errorf("the run %q does not carry its problem, as a saved run cannot: use optlab.At(problem, run.Theta), or run the experiment again", r.Name)
 	}
 	return At(r.plan.problem, theta)
 }
 
 // Final measures q exactly at the run's final point, whether or not it was
-// recorded. It is NaN if the problem has no such quantity.
+// recorded. It is NaN if the problem has no such quantity, or if the run was
+// loaded and [Result.Save] did not keep it.
 func (r Run) Final(q Quantity) float64 {
+	if value, ok := r.kept.finals[q.name]; ok {
+		return value
+	}
 	p, err := r.At(r.Theta)
 	if err != nil {
 		return math.NaN()
@@ -143,6 +148,9 @@ func (r Run) settles(clock []int, q Quantity, level float64) float64 {
 
 // Model returns the trained model of a problem that was fitted to data.
 func (r Run) Model() (*Model, error) {
+	if r.kept.model != nil {
+		return r.kept.model(r.Theta)
+	}
 	p, err := r.At(r.Theta)
 	if err != nil {
 		return nil, err

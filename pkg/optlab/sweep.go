@@ -132,7 +132,7 @@ func (s *SweepResult) Rivals() []string {
 		for _, cell := range s.Cells {
 			others := strings.Split(cell.Group(i).Name, ", ")
 			if others[0] != parts[0] {
-				parts[0] = g.Runs[0].plan.optimizer.family()
+				parts[0] = g.Runs[0].family()
 			}
 			parts = append(parts[:1], slices.DeleteFunc(parts[1:], func(p string) bool { return !slices.Contains(others, p) })...)
 		}
