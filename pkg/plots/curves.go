@@ -70,6 +70,7 @@ func ofRuns(where string, res *optlab.Result, what string, draw func(p *plot, g 
 		for i, g := range groups {
 			s := chart.Series{Kind: chart.Line, Name: g.Name, Group: g.Name, Detail: trouble(g.Runs), Style: chart.Style{Slot: i + 1}}
 			if g.Runs = begun(g.Runs); len(g.Runs) == 0 {
+				s.T = []float64{}
 				p.add(s) // only its name, in the legend
 			} else if err := draw(p, g, s); err != nil {
 				return errorf("%s: %w", where, err)

@@ -36,6 +36,9 @@ func indices(n int) []float64 {
 func label(v any) string {
 	switch v := v.(type) {
 	case float64:
+		if short := chart.Number(v, 5); short == chart.Number(v, 12) { // a chosen value, such as 0.9999, stays whole
+			return short
+		}
 		return chart.Number(v, 3)
 	case float32:
 		return chart.Number(float64(v), 3)

@@ -3,6 +3,7 @@ package picture
 import (
 	"image"
 	"math"
+	"slices"
 
 	xdraw "golang.org/x/image/draw"
 	"gonum.org/v1/plot/vg"
@@ -54,6 +55,9 @@ func (p *painter) mark(m chart.Mark, a area) {
 		}
 	case chart.Area:
 		var path vg.Path
+		if p.frugal && m.Color == chart.Terrain {
+			m.Size, m.Alpha = 0, 1.7*m.Alpha
+		}
 		for _, ring := range a.pieces(m) {
 			path = append(path, polygon(a.clipper().ClipPolygonXY(ring)...)...)
 			for _, line := range a.clipper().ClipLinesXY(append(ring, ring[0])) {
@@ -94,7 +98,12 @@ func (p *painter) mark(m chart.Mark, a area) {
 	case chart.Raster:
 		// The canvases blur an image that they enlarge, so give them one that is large already.
 		rect := vg.Rectangle{Min: pt(a.x(m.X[0]), a.y(m.Y[0])), Max: pt(a.x(m.X[1]), a.y(m.Y[1]))}
-		sharp := image.NewNRGBA(image.Rect(0, 0, 1+int(1.5*rect.Size().X), 1+int(1.5*rect.Size().Y)))
+		width := 1 + int(1.5*rect.Size().X)
+		for slices.Contains(p.widths, width) { // a PDF orders its images by width, and ties by chance
+			width++
+		}
+		p.widths = append(p.widths, width)
+		sharp := image.NewNRGBA(image.Rect(0, 0, width, 1+int(1.5*rect.Size().Y)))
 		xdraw.NearestNeighbor.Scale(sharp, sharp.Rect, m.Image, m.Image.Bounds(), xdraw.Src, nil)
 		p.color(chart.Ink, 1)
 		p.canvas.DrawImage(rect, sharp)

@@ -9,7 +9,6 @@ import (
 	"image/color"
 	"image/png"
 	"io"
-	"math"
 	"strings"
 	"sync"
 	"time"
@@ -37,6 +36,8 @@ const (
 type painter struct {
 	canvas vg.Canvas // nil while measuring
 	format Format
+	frugal bool  // contours have no outlines, which take most of a PNG's bytes
+	widths []int // of the images drawn so far
 }
 
 func pt(x, y float64) vg.Point { return vg.Point{X: vg.Length(x), Y: vg.Length(-y)} }
@@ -50,40 +51,37 @@ func Width(s chart.Scene) float64 {
 }
 
 // Write draws the scene's starting frame. A PNG has two dots to a pixel.
-func Write(w io.Writer, s chart.Scene, format Format) error { return write(w, s, format, 2) }
+func Write(w io.Writer, s chart.Scene, format Format) error {
+	return write(w, s, painter{format: format}, 2)
+}
 
 // smallSize is the most bytes that a notebook's picture should take.
-const smallSize = 28_000
+const smallSize = 22_000
 
-// Small returns the PNG for a notebook: as sharp as its size allows.
+// Small returns the PNG for a notebook, about 860 dots wide unless that takes too many bytes.
 func Small(s chart.Scene) ([]byte, error) {
 	var b bytes.Buffer
-	scale := 1.5
-	if s.Columns > 1 {
-		scale = 1.25
-	}
-	err := write(&b, s, PNG, scale)
-	if err == nil && b.Len() > smallSize { // the size grows a little faster than the scale
-		scale = max(1, 0.97*scale*math.Pow(smallSize/float64(b.Len()), 0.8))
+	scale := max(1, 850/Width(s))
+	err := write(&b, s, painter{frugal: true}, scale)
+	if err == nil && b.Len() > smallSize && scale > 1 {
 		b.Reset()
-		err = write(&b, s, PNG, scale)
+		err = write(&b, s, painter{frugal: true}, 1)
 	}
 	return b.Bytes(), err
 }
 
-func write(w io.Writer, s chart.Scene, format Format, scale float64) error {
+func write(w io.Writer, s chart.Scene, p painter, scale float64) error {
 	width, height := vg.Length(Width(s)), vg.Length(new(painter).scene(s))
 	paint := func(c vg.Canvas) {
 		c.Push()
 		c.Translate(vg.Point{Y: height})
-		p := &painter{c, format}
-		if format == SVG {
+		if p.canvas = c; p.format == SVG {
 			p.box(0, 0, float64(width), float64(height), chart.Paper, 1)
 		}
 		p.scene(s)
 		c.Pop()
 	}
-	switch format {
+	switch p.format {
 	case SVG:
 		c := vgsvg.New(width, height)
 		paint(c)

@@ -44,7 +44,7 @@ func Picture(s chart.Scene, png []byte, width float64) string {
 // Chart returns [Picture] followed by the script that brings it to life.
 func Chart(s chart.Scene, png []byte, width float64) (string, error) {
 	picture, script := Picture(s, png, width), compact(seriesJS+panelJS+chartJS)
-	budget, coarsest := chartBudget, 300
+	budget, coarsest := chartBudget, 200
 	if len(s.Frames) > 1 || s.Replay {
 		budget, coarsest = sliderBudget, 60
 	}
