@@ -35,12 +35,17 @@ func (r *Result) Groups() []Group {
 func (r *Result) Group(i int) Group { return r.Groups()[i] }
 
 // Medians returns, for each optimizer, the median over seeds of [Run.Final].
-func (r *Result) Medians(q Quantity) Sample {
-	var medians Sample
+func (r *Result) Medians(q Quantity) Sample { return r.finals(q, Sample.Median) }
+
+// Means is [Result.Medians] with the mean, which is what theory usually speaks of.
+func (r *Result) Means(q Quantity) Sample { return r.finals(q, Sample.Mean) }
+
+func (r *Result) finals(q Quantity, statistic func(Sample) float64) Sample {
+	var values Sample
 	for _, g := range r.Groups() {
-		medians = append(medians, g.Final(q).Median())
+		values = append(values, statistic(g.Final(q)))
 	}
-	return medians
+	return values
 }
 
 // Merge joins results, to be shown in one chart. Where two have an optimizer's

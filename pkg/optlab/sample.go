@@ -54,6 +54,20 @@ func (s Sample) Map(f func(x float64) float64) Sample {
 	return mapped
 }
 
+// Ints rounds each value, as for [Experiment.RecordAt].
+func (s Sample) Ints() []int {
+	ints := make([]int, len(s))
+	for i, x := range s {
+		ints[i] = int(math.Round(x))
+	}
+	return ints
+}
+
+// Draw returns n results of f, such as an estimate from each of n samples.
+func Draw(n int, f func() float64) Sample {
+	return make(Sample, max(n, 0)).Map(func(float64) float64 { return f() })
+}
+
 // LinSpace returns n evenly spaced numbers from first to last.
 func LinSpace(first, last float64, n int) Sample {
 	if n < 2 {
