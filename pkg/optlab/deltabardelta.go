@@ -46,8 +46,8 @@ func signRule(name string, rate, shrink, rho float64, raise func(gain, baseRate 
 				s.Theta[i] -= s.Rate * gain[i] * g
 				bar[i] = rho*bar[i] + (1-rho)*g
 			}
-			if rates := s.Rates(); rates != nil {
-				rates.Mix(0, s.Rate, gain)
+			for i := range s.Rates() {
+				s.Rates()[i] = s.Rate * gain[i]
 			}
 		}, nil
 	})

@@ -13,6 +13,7 @@ type Cause string
 const (
 	Healthy           Cause = "healthy"
 	StepTooLarge      Cause = "step too large"
+	StepTooSmall      Cause = "step too small"
 	NoiseFloor        Cause = "noise floor"
 	SaddleOrPlateau   Cause = "saddle or plateau"
 	OffACliff         Cause = "cliff"
@@ -51,7 +52,7 @@ func (r Run) Diagnose() (d Diagnosis, err error) {
 	if err != nil {
 		return Diagnosis{}, err
 	}
-	tests := []func() *Diagnosis{c.symmetric, c.blowUp, c.solved, c.stuckNet, c.bouncing, c.decayed, c.noiseFloor, c.flat, c.stillFalling}
+	tests := []func() *Diagnosis{c.symmetric, c.blowUp, c.solved, c.stuckNet, c.bouncing, c.decayed, c.noiseFloor, c.flat, c.stillFalling, c.crawling}
 	if !c.knowsMinimum && min(c.first, c.last) < 0 {
 		tests = nil // there is no telling how much is left
 	}
@@ -200,6 +201,17 @@ func (c *casebook) flat() *Diagnosis {
 func (c *casebook) stillFalling() *Diagnosis {
 	if c.left < 0.01 || c.left < 0.25 && c.lateLeft < 0.8 {
 		return because(Healthy, "", "The %s fell from %.3g to %.3g.", c.gapName(), c.firstGap, c.lastGap)
+	}
+	return nil
+}
+
+func (c *casebook) crawling() *Diagnosis {
+	if c.left < 0.25 || c.left >= 1 || c.rateShare < 0.5 || c.straightness < 0.2 {
+		return nil
+	}
+	if faster := c.atRate(100); faster < c.left/10 {
+		return because(StepTooSmall, fmt.Sprintf("a rate near %.2g.", 100*c.run.Rule.Rate),
+			"The steps head one way, yet %.0f%% of the %s is left. The same run at 100 times the rate leaves %.2g%%.", 100*c.left, c.gapName(), 100*max(faster, 0))
 	}
 	return nil
 }

@@ -36,6 +36,9 @@ func casesOf(rng *rand.Rand) map[Cause][]Experiment {
 			Train(bowl, SGD(between(2.05, 10)/steep)), Train(bowl, Momentum(between(4, 10)/steep, 0.9)), Train(bowl, Nesterov(between(1.5, 3)/steep, 0.9)),
 			sgd(SGD(between(0.4, 2))), Train(OneHiddenLayer(16, Tanh).Fit(Sine(50), Squared), SGD(between(3, 10))), fit(net(1, Tanh), Adam(between(3, 10))),
 		},
+		StepTooSmall: {
+			Train(bowl, SGD(between(1e-4, 5e-4)/steep)), sgd(SGD(between(1e-5, 1e-4))), fit(net(1, Tanh), Adam(between(2e-5, 1e-4))),
+		},
 		NoiseFloor: {
 			sgd(SGD(between(0.01, 0.1))), sgd(Momentum(between(0.002, 0.01), 0.9)), sgd(Adam(between(0.03, 0.1))),
 			Train(noisyBowl().Mean(func(y []float64) float64 { return (y[0]*y[0] + 1) / 2 }).Minimum(0.5), SGD(between(0.05, 0.5))),

@@ -57,12 +57,13 @@ func TestDefaultRecordsSuitBothAxes(t *testing.T) {
 }
 
 func TestRatesAndStateAreRecorded(t *testing.T) {
-	res := Train(constantSlope(1, 2, 4), AdaGrad(1).Delta(0), Momentum(1, 0.5).Scaled(1, 2, 3)).Steps(9).RecordAt(4).
+	res := Train(constantSlope(1, 2, 4), AdaGrad(1).Delta(0), Momentum(1, 0.5).Scaled(1, 2, 3), DeltaBarDelta(1, 2, 0.5)).Steps(9).RecordAt(4).
 		Record(CoordinateRates, State("v")).MustRun()
 	adagrad, momentum := res.Runs[0].Snapshots(CoordinateRates), res.Runs[1]
 	allNear(t, "AdaGrad's rates at 4", adagrad[1], []float64{0.5, 0.25, 0.125}, 1e-15)
 	allNear(t, "AdaGrad's rates at 9", adagrad[2], []float64{1.0 / 3, 1.0 / 6, 1.0 / 12}, 1e-15)
 	allNear(t, "scaled rates", momentum.Snapshots(CoordinateRates)[2], []float64{1, 2, 3}, 0)
+	allNear(t, "delta-bar-delta's rates", res.Runs[2].Snapshots(CoordinateRates)[1], []float64{8, 8, 8}, 0)
 	allNear(t, "the velocity", slices.Concat(momentum.Snapshots(State("v"))[:2]...), []float64{0, 0, 0, -1.875, -7.5, -22.5}, 0)
 	if !math.IsNaN(adagrad[0][0]) || res.Runs[0].Snapshots(State("r")) != nil {
 		t.Error("a run holds more than it knows, or than was asked for")
