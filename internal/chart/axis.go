@@ -205,7 +205,7 @@ func logTicks(lo, hi float64) []Tick {
 				continue
 			}
 			label := scientific(v, 2)
-			if plain || v == 1 {
+			if plain || e == 0 || e == 1 {
 				label = Number(v, 2)
 			}
 			ticks = append(ticks, Tick{v, label})

@@ -13,6 +13,11 @@ import (
 // slider changes can be seen.
 func Clean(f Figure) (Scene, error) {
 	scene := Scene{Title: f.Title, Knobs: f.Knobs, Columns: f.Columns, Replay: f.Replay}
+	if n := len(f.Frames[scene.Start()]); scene.Columns == 0 {
+		if scene.Columns = min(n, 3); n == 4 {
+			scene.Columns = 2
+		}
+	}
 	type place struct {
 		index  int
 		scales string
@@ -38,19 +43,13 @@ func Clean(f Figure) (Scene, error) {
 		var panels []Panel
 		colours := map[string]int{}
 		for i, p := range frame {
-			c := cleaner{plot: p, contours: contours, replay: f.Replay}
+			c := cleaner{plot: p, contours: contours, replay: f.Replay, wide: scene.Columns == 1}
 			panels = append(panels, c.clean(boundsOf(i, p), slots(p.Series, colours)))
 			if c.err != nil {
 				return Scene{}, c.err
 			}
 		}
 		scene.Frames = append(scene.Frames, panels)
-	}
-	if n := len(scene.Frames[scene.Start()]); scene.Columns == 0 {
-		scene.Columns = min(n, 3)
-		if n == 4 {
-			scene.Columns = 2
-		}
 	}
 	return scene, nil
 }
@@ -82,7 +81,11 @@ func (b *bounds) add(s Series) {
 		if rising { // a curve that leaves through the top still spans its steps
 			n = len(s.X)
 		}
-		b.x.add(s.X[:n]...)
+		for i := range n {
+			if drawable(s.Y[i], b.y.Log) {
+				b.x.add(s.X[i])
+			}
+		}
 		if b.y.pad(room, room); !rising || s.Dots {
 			b.x.pad(room, room)
 		}
@@ -151,6 +154,7 @@ type cleaner struct {
 	Panel
 	plot     Plot
 	replay   bool
+	wide     bool              // it has a row to itself
 	contours map[string][]Mark // already traced, for the frames to share
 
 	notFinite, notPositive int // points left out
@@ -161,7 +165,7 @@ func (c *cleaner) clean(b *bounds, slots []int) Panel {
 	p := c.plot
 	c.Panel = Panel{Title: p.Title, X: b.x.axis(), Y: b.y.axis(), Bare: p.Bare, Notes: slices.Clone(p.Notes)}
 	if p.Equal {
-		c.Aspect = min(max((c.X.warp(c.X.Max)-c.X.warp(c.X.Min))/(c.Y.warp(c.Y.Max)-c.Y.warp(c.Y.Min)), 0.2), 12)
+		c.equalise(*b)
 	}
 	if b.z.seen {
 		z := b.z.axis()
@@ -198,6 +202,30 @@ func (c *cleaner) clean(b *bounds, slots []int) Panel {
 		c.Notes = append(c.Notes, "Not drawn: "+Count(c.notPositive, "point")+" at or below zero, which a log axis cannot show.")
 	}
 	return c.Panel
+}
+
+// equalise makes a unit as long on one axis as on the other: by widening one to
+// the panel's usual shape if both are free, and otherwise by reshaping the panel.
+func (c *cleaner) equalise(b bounds) {
+	aspect := func() float64 {
+		return (c.X.warp(c.X.Max) - c.X.warp(c.X.Min)) / (c.Y.warp(c.Y.Max) - c.Y.warp(c.Y.Min))
+	}
+	widened := func(e extent, a Axis, factor float64) Axis {
+		e.Fixed, e.Min, e.Max = true, a.At(0.5-factor/2), a.At(0.5+factor/2)
+		return e.axis()
+	}
+	usual := 1.33
+	if c.wide {
+		usual = 1.65
+	}
+	switch factor := aspect() / usual; {
+	case b.x.Fixed || b.y.Fixed || c.X.Named || c.Y.Named || !(factor > 1e-3 && factor < 1e3):
+	case factor > 1:
+		c.Y = widened(b.y, c.Y, factor)
+	default:
+		c.X = widened(b.x, c.X, 1/factor)
+	}
+	c.Aspect = min(max(aspect(), 0.05), 20)
 }
 
 // depth orders the marks, so that nothing is hidden behind a surface.

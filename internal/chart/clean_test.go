@@ -97,7 +97,7 @@ func TestAnyNumbersComeOutTame(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		n := rapid.IntRange(0, 5).Draw(t, "n")
 		numbers := rapid.SliceOfN(awkward, n, n)
-		s := Series{Kind: rapid.SampledFrom([]Kind{Line, Points}).Draw(t, "kind"), Diverged: rapid.Bool().Draw(t, "diverged"),
+		s := Series{Kind: rapid.SampledFrom([]Kind{Line, Points}).Draw(t, "kind"), Diverged: rapid.Bool().Draw(t, "diverged"), Path: rapid.Bool().Draw(t, "path"),
 			X: numbers.Draw(t, "x"), Y: numbers.Draw(t, "y"), Lo: numbers.Draw(t, "lo"), Hi: numbers.Draw(t, "hi")}
 		one := []float64{awkward.Draw(t, "reference")}
 		p := cleaned(t, Plot{X: Scale{Log: rapid.Bool().Draw(t, "logX")}, Y: Scale{Log: rapid.Bool().Draw(t, "logY")},

@@ -19,6 +19,7 @@ const (
 	Paper     = "#ffffff"
 	Terrain   = "#4a6f94" // contours
 	Highlight = "#e8b730" // a shaded range
+	Push      = "#d81b60" // the arrow of a gradient step
 	Void      = "#e3e6ea" // a cell with no value
 )
 
@@ -26,7 +27,7 @@ const (
 var Dark = map[string]string{
 	Ink: "#e6e8eb", Grey: "#a3abb5", Terrain: "#7fa6cc", Void: "#34383e",
 	"#0072b2": "#3d9be0", "#d55e00": "#f07a2b", "#009e73": "#1fbf92", "#56b4e9": "#a5dcfa",
-	"#4b3c9e": "#9d8ff0", "#8c6d31": "#bd9e5a",
+	Push: "#ff5c93", "#4b3c9e": "#9d8ff0", "#8c6d31": "#bd9e5a",
 }
 
 // Ramp is the colour scale of heat maps, from low to high: samples of viridis.

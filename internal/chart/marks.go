@@ -10,6 +10,9 @@ func (c *cleaner) line(s Series, m Mark) {
 	m.Form, m.Hover, m.Size = Stroke, !s.Faint, cmp.Or(m.Size, 1.8)
 	m.X, m.Y = c.place(s.X, s.Y, !s.Diverged && !s.Quiet && !s.Gaps)
 	m.Path = s.Path || !ascending(s.X)
+	if m.Path {
+		c.keepBearings(m, s)
+	}
 	if c.replay {
 		m.T = s.T
 	}
@@ -18,7 +21,7 @@ func (c *cleaner) line(s Series, m Mark) {
 		c.band(s, m)
 	}
 	if s.Diverged {
-		c.markEnd(m)
+		m = c.markEnd(m)
 	}
 	m = m.Thin(c.X, c.Y, MaxDetail)
 	// A point between two gaps is no line, and would vanish without a dot.
@@ -39,7 +42,7 @@ func (c *cleaner) line(s Series, m Mark) {
 
 // band shades between Lo and Hi. An edge with no place on the axis runs along the plot's border.
 func (c *cleaner) band(s Series, line Mark) {
-	lower, upper := Mark{Form: Stroke}, Mark{Form: Stroke}
+	var lower, upper Mark
 	inside := func(v float64) float64 { return min(max(v, c.Y.Min), c.Y.Max) }
 	for i, x := range line.X {
 		if math.IsNaN(x) || math.IsNaN(s.Lo[i]) || math.IsNaN(s.Hi[i]) {
@@ -51,22 +54,35 @@ func (c *cleaner) band(s Series, line Mark) {
 			lower.T, upper.T = append(lower.T, line.T[i]), append(upper.T, line.T[i])
 		}
 	}
-	lower, upper = lower.Thin(c.X, c.Y, MaxDetail/4), upper.Thin(c.X, c.Y, MaxDetail/4)
 	slices.Reverse(upper.X)
 	slices.Reverse(upper.Y)
 	slices.Reverse(upper.T)
 	c.Marks = append(c.Marks, Mark{Form: Area, Name: line.Name, Color: line.Color, Alpha: 0.16,
-		X: slices.Concat(lower.X, upper.X), Y: slices.Concat(lower.Y, upper.Y), T: slices.Concat(lower.T, upper.T)})
+		X: slices.Concat(lower.X, upper.X), Y: slices.Concat(lower.Y, upper.Y), T: slices.Concat(lower.T, upper.T)}.Thin(c.X, c.Y, MaxDetail))
 }
 
-// markEnd puts a cross where a line ends, or last leaves the plot.
-func (c *cleaner) markEnd(line Mark) {
+// keepBearings moves the points that were pulled in from far away back onto their direction from the plot.
+func (c *cleaner) keepBearings(m Mark, s Series) {
+	ux, uy := c.X.Unit(), c.Y.Unit()
+	for i, x := range m.X {
+		if math.IsNaN(x) || x == s.X[i] && m.Y[i] == s.Y[i] {
+			continue
+		}
+		u, v := ux(s.X[i]), uy(s.Y[i])
+		if far := max(math.Abs(u), math.Abs(v)) / margin; far > 1 && Finite(far) {
+			m.X[i], m.Y[i] = c.X.At(u/far), c.Y.At(v/far)
+		}
+	}
+}
+
+// markEnd puts a cross where a line ends or last leaves the plot, and returns the line up to there.
+func (c *cleaner) markEnd(line Mark) Mark {
 	last := len(line.X) - 1
 	for last >= 0 && (!c.X.holds(line.X[last]) || !c.Y.holds(line.Y[last])) {
 		last--
 	}
 	if last < 0 {
-		return
+		return line
 	}
 	m := line.pick([]int{last})
 	if next := last + 1; next < len(line.X) && !math.IsNaN(line.X[next]) {
@@ -78,6 +94,9 @@ func (c *cleaner) markEnd(line Mark) {
 	}
 	m.Form, m.Symbol, m.Size, m.Hover, m.Dash = Dots, Cross, 11, false, nil
 	c.Marks = append(c.Marks, m)
+	end := min(last+2, len(line.X))
+	line.X, line.Y, line.T = line.X[:end], line.Y[:end], line.T[:min(end, len(line.T))]
+	return line
 }
 
 // untilBorder returns how much of the move d keeps u between 0 and 1.

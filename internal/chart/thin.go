@@ -41,9 +41,8 @@ func (m Mark) Thin(x, y Axis, detail int) Mark {
 			}
 			return m.pick(m.extremes(func(i int) int { return buckets[i] }, m.X, m.Y))
 		}
-	case m.Form == Area && !m.Path: // a band, out and back
-		n := len(m.X)
-		return m.pick(m.extremes(func(i int) int { return i * (detail / 2) / n }, m.Y))
+	case m.Form == Area && !m.Path:
+		return m.pick(m.envelope(x, detail/2))
 	}
 	return m
 }
@@ -86,6 +85,29 @@ func (m Mark) extremes(bucket func(i int) int, coordinates ...[]float64) []int {
 	}
 	slices.Sort(keep)
 	return slices.Compact(keep)
+}
+
+// envelope returns the ends of a band, which runs out along its lower edge and
+// back along its upper, and the outermost point of each edge in each column.
+func (m Mark) envelope(x Axis, columns int) []int {
+	ux, last := x.Unit(), len(m.X)-1
+	half := len(m.X) / 2
+	column := func(i int) float64 { return math.Floor(min(max(ux(m.X[i]), -1), 2) * float64(columns)) }
+	keep := []int{0, half - 1, half, last}
+	for start, end := 1, 1; start < half-1; start = end {
+		lo, hi := start, last-start
+		for at := column(start); end < half-1 && column(end) == at; end++ {
+			if m.Y[end] < m.Y[lo] {
+				lo = end
+			}
+			if m.Y[last-end] > m.Y[hi] {
+				hi = last - end
+			}
+		}
+		keep = append(keep, lo, hi)
+	}
+	slices.Sort(keep)
+	return keep
 }
 
 // moving returns the points of a path that lie at least a step, as a share of

@@ -11,6 +11,7 @@ import (
 
 	"github.com/optlab-go/optlab/internal/assets"
 	"github.com/optlab-go/optlab/internal/browsertest"
+	"github.com/optlab-go/optlab/internal/chart"
 	"github.com/optlab-go/optlab/pkg/optlab"
 )
 
@@ -75,7 +76,7 @@ func TestInABrowser(t *testing.T) {
 	if part := page.JS(drawn); strings.Count(part, "L") != 2 || strings.Count(whole, "L") < 20 {
 		t.Errorf("at step 2 the path is %s, and at the end %s", part, whole)
 	}
-	page.Find(`svg [fill="#d81b60"]`)
+	page.Find(`svg [fill="` + chart.Push + `"]`)
 	page.Find(`button[aria-label=Play]`).MustClick()
 	page.Until(`document.querySelector("output").textContent > 5`)
 	if label := page.JS(`(b => (b.click(), b.ariaLabel))(document.querySelector("button[aria-label=Pause]"))`); label != "Play" {

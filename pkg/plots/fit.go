@@ -130,7 +130,7 @@ func fitPlane(model *optlab.Model, data *optlab.Examples) Chart {
 			}
 			p.add(s)
 		}
-		ground.X, ground.Y = p.view(0)
+		ground.X, ground.Y = p.trueView()
 		p.add(ground)
 		return nil
 	})

@@ -65,7 +65,7 @@ func Plane(res *optlab.Result) Chart {
 	}
 	return ofRuns("Plane", flat, "paths", func(p *plot, g optlab.Group, s chart.Series) error { return p.paths(g, s) }).
 		with(func(p *plot) error {
-			x, y := p.view(0.3)
+			x, y := p.trueView()
 			p.add(surface(at, u, v, x, y))
 			return nil
 		}).Labels("first principal direction", "second principal direction").

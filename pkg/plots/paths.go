@@ -74,7 +74,7 @@ func (p *plot) paths(g optlab.Group, base chart.Series) error {
 		others.T = append(append(others.T, s.T...), 0)
 	}
 	if len(g.Runs) > 1 {
-		starts.Size, ends.Size = 5, 5.5
+		starts.Style, starts.Under, ends.Size = chart.Style{Color: chart.Grey, Symbol: chart.Ring, Size: 4.5}, true, 6
 		p.add(others)
 	}
 	if len(g.Runs) > maxPaths {
@@ -84,9 +84,8 @@ func (p *plot) paths(g optlab.Group, base chart.Series) error {
 	return nil
 }
 
-// view returns a rectangle with room around the plot's paths and points. Neither
-// side is shorter than the given share of the other.
-func (p *plot) view(share float64) (x, y []float64) {
+// view returns a rectangle with room around the plot's paths and points.
+func (p *plot) view() (x, y []float64) {
 	x, y = []float64{math.Inf(1), math.Inf(-1)}, []float64{math.Inf(1), math.Inf(-1)}
 	for _, s := range p.Series {
 		for i := range s.Shown() {
@@ -99,12 +98,22 @@ func (p *plot) view(share float64) (x, y []float64) {
 		return []float64{-1, 1}, []float64{-1, 1}
 	}
 	longer := cmp.Or(max(x[1]-x[0], y[1]-y[0]), math.Abs(x[0]), 1)
-	widen := func(side []float64) []float64 {
-		room := max(0.1*(side[1]-side[0]), (share*longer-(side[1]-side[0]))/2)
-		room = cmp.Or(room, longer)
-		return []float64{side[0] - room, side[1] + room}
-	}
-	return widen(x), widen(y)
+	return stretched(x, 1.15*cmp.Or(x[1]-x[0], longer)), stretched(y, 1.15*cmp.Or(y[1]-y[0], longer))
+}
+
+// trueView is view with units of equal length on both axes, so that a narrow
+// valley looks narrow, unless the two have quite different scales or given ranges.
+func (p *plot) trueView() (x, y []float64) {
+	x, y = p.view()
+	width, height := x[1]-x[0], y[1]-y[0]
+	p.Equal = p.Equal || !p.X.Fixed && !p.Y.Fixed && !p.X.Log && !p.Y.Log && width < 50*height && height < 50*width
+	return x, y
+}
+
+// stretched widens a range about its middle to the given length, if it is shorter.
+func stretched(ends []float64, length float64) []float64 {
+	room := max(length-(ends[1]-ends[0]), 0) / 2
+	return []float64{ends[0] - room, ends[1] + room}
 }
 
 // ground adds the run's loss beneath the paths, and its minimum if that is known.
@@ -118,12 +127,12 @@ func (p *plot) ground(r optlab.Run) error {
 	} else if err == nil {
 		p.add(star("minimum", best.Theta[0], best.Loss(), false))
 	}
-	x, _ := p.view(0) // the scale of a loss says nothing about that of θ
 	if r.Problem.Dim == 2 {
-		x, y := p.view(0.3)
+		x, y := p.trueView()
 		p.add(surface(at, []float64{1, 0}, []float64{0, 1}, x, y))
 		return nil
 	}
+	x, _ := p.view()
 	if p.X.Fixed {
 		x = []float64{p.X.Min, p.X.Max}
 	}
@@ -150,12 +159,13 @@ func surface(at optlab.Point, u, v, x, y []float64) chart.Series {
 func (p *plot) momenta(res *optlab.Result) {
 	var runs []optlab.Run
 	var lengths optlab.Sample
-	x, y := p.view(0.3)
+	x, y := p.view()
+	size := max(x[1]-x[0], y[1]-y[0])
 	for _, g := range res.Groups() {
 		if r := g.Runs[0]; p.replay && r.Problem.Dim == 2 && len(r.Snapshots(optlab.State("v"))) > 1 && !r.Rule.Custom {
 			runs = append(runs, r)
 			for _, v := range r.Snapshots(optlab.State("v"))[1:within(r.Loss, 2)] {
-				lengths = append(lengths, math.Hypot(v[0]/(x[1]-x[0]), v[1]/(y[1]-y[0])))
+				lengths = append(lengths, math.Hypot(v[0], v[1])/size)
 			}
 		}
 	}
@@ -168,7 +178,7 @@ func (p *plot) momenta(res *optlab.Result) {
 	}
 	for _, r := range runs {
 		carried := chart.Series{Kind: chart.Arrows, Name: "velocity αv", Detail: detail, Style: chart.Style{Color: chart.Ink}}
-		pushed := chart.Series{Kind: chart.Arrows, Name: "gradient step", Detail: detail, Style: chart.Style{Color: "#d81b60"}}
+		pushed := chart.Series{Kind: chart.Arrows, Name: "gradient step", Detail: detail, Style: chart.Style{Color: chart.Push}}
 		velocities, grads, squares := r.Snapshots(optlab.State("v")), r.Snapshots(optlab.Gradients), r.Snapshots(optlab.State("r"))
 		for i := 1; i < min(len(velocities), len(grads)); i++ {
 			var from, joint, to [2]float64

@@ -130,6 +130,14 @@ func (p *painter) tickLabels(a chart.Axis, left, length, y float64) float64 {
 			widest = max(widest, small.width(line))
 		}
 	}
+	if a.Named && (widest > room-2 || slices.ContainsFunc(labels, func(lines []string) bool { return len(lines) > 3 })) {
+		const lean = 50 * math.Pi / 180 // no category may be left out
+		for _, t := range a.Ticks {
+			p.turned(left+length*unit(t.At)+4, y-4, lean, 1, t.Label, small)
+			bottom = max(bottom, y-4+math.Sin(lean)*min(small.width(t.Label), 200))
+		}
+		return bottom
+	}
 	for i := 0; i < len(labels); i += int(math.Ceil((widest + 5) / max(room, 1))) {
 		for j, line := range labels[i] {
 			bottom = max(bottom, y+13*float64(j))
@@ -148,6 +156,9 @@ func (p *painter) plot(panel chart.Panel, x, top, width, height float64) float64
 		}
 		if panel.Y.Label != "" {
 			left += 21
+		}
+		if n := len(panel.X.Ticks); panel.X.Named && n > 0 { // room for a first label that leans
+			left = max(left, x+min(0.65*small.width(panel.X.Ticks[0].Label)-width/float64(3*n), width/3))
 		}
 		if right -= 8; len(panel.X.Ticks) > 0 && !panel.X.Named { // room for a label on the edge
 			last := panel.X.Ticks[len(panel.X.Ticks)-1]
@@ -193,12 +204,6 @@ func (p *painter) axes(panel chart.Panel, a area, x float64) float64 {
 		end += 18
 		p.text((a.left+a.right)/2, end, 0.5, panel.X.Label, body)
 	}
-	if p.canvas != nil && panel.Y.Label != "" {
-		p.canvas.Push()
-		p.canvas.Translate(pt(x+11, (a.top+a.bottom)/2))
-		p.canvas.Rotate(math.Pi / 2)
-		p.text(0, 0, 0.5, panel.Y.Label, body)
-		p.canvas.Pop()
-	}
+	p.turned(x+11, (a.top+a.bottom)/2, math.Pi/2, 0.5, panel.Y.Label, body)
 	return end + 8
 }

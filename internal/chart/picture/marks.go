@@ -105,6 +105,12 @@ func (p *painter) mark(m chart.Mark, a area) {
 		p.widths = append(p.widths, width)
 		sharp := image.NewNRGBA(image.Rect(0, 0, width, 1+int(1.5*rect.Size().Y)))
 		xdraw.NearestNeighbor.Scale(sharp, sharp.Rect, m.Image, m.Image.Bounds(), xdraw.Src, nil)
+		for top, bottom := 0, sharp.Rect.Dy()-1; p.format == PDF && top < bottom; top, bottom = top+1, bottom-1 {
+			above, below := sharp.Pix[top*sharp.Stride:][:sharp.Stride], sharp.Pix[bottom*sharp.Stride:]
+			for i := range above { // that canvas draws images upside down
+				above[i], below[i] = below[i], above[i]
+			}
+		}
 		p.color(chart.Ink, 1)
 		p.canvas.DrawImage(rect, sharp)
 	}

@@ -170,6 +170,17 @@ func (p *painter) text(x, y, align float64, text string, st style) {
 	}
 }
 
+// turned is text, rotated anticlockwise about x, y.
+func (p *painter) turned(x, y, angle, align float64, text string, st style) {
+	if p.canvas != nil && text != "" {
+		p.canvas.Push()
+		p.canvas.Translate(pt(x, y))
+		p.canvas.Rotate(angle)
+		p.text(0, 0, align, text, st)
+		p.canvas.Pop()
+	}
+}
+
 // paragraph writes wrapped text below y, and returns the y below it.
 func (p *painter) paragraph(x, y, width float64, text string, st style) float64 {
 	for _, line := range st.wrap(text, width) {

@@ -61,18 +61,25 @@ function newPanel(echarts, hidden, redraw) {
     x = pool[p.x], y = pool[p.y];
     marks = p.marks.map(m => resolve(m, unit(x), unit(y), time)).filter(m => !hidden.has(m.name));
     const width = el.clientWidth || 600, textWidth = t => echarts.format.getTextRect(t, '11.5px ' + font).width;
-    const ticks = Math.min(width / 3, Math.max(0, ...y.labels.map(textWidth))) + 9;
-    const left = p.bare ? 0 : ticks + (y.label ? 23 : 2), slot = (width - left) / x.labels.length - 8;
-    const lines = x.named ? Math.min(4, Math.max(...x.labels.map(t => Math.ceil(1.15 * textWidth(t) / slot)), 1)) : 1;
+    const ticks = Math.min(width / 3, Math.max(0, ...y.labels.map(textWidth))) + 11;
+    let left = p.bare ? 0 : ticks + (y.label ? 23 : 2);
+    const slot = (width - left) / x.labels.length - 8;
+    // Categories wrap at spaces, or lean if they still do not fit.
+    const wrapped = x.labels.map(t => t.split(' ').reduce((all, word) =>
+      (all.length && textWidth(all.at(-1) + ' ' + word) <= slot ? [...all.slice(0, -1), all.at(-1) + ' ' + word] : [...all, word]), []));
+    const lean = x.named && wrapped.some(l => l.length > 3 || l.some(t => textWidth(t) > slot + 6));
+    const lines = lean ? 1 + Math.min(130, Math.max(...x.labels.map(textWidth))) / 18 : x.named ? Math.max(1, ...wrapped.map(l => l.length)) : 1;
+    if (lean) left = Math.max(left, 0.65 * Math.min(130, textWidth(x.labels[0])) - slot / 3);
     box = {left, top: 12, width: width - left - (p.bare ? 0 : x.named ? 4 : Math.max(14, textWidth(x.labels.at(-1) || '') / 2 + 2)), height: Math.min(310, Math.max(190, 0.64 * width))};
     if (p.aspect) box.width = p.aspect * (box.height = Math.min(1.25 * box.height, box.width / p.aspect));
     const height = box.top + box.height + (p.bare ? 6 : 14 + 13 * lines + (x.label ? 20 : 0));
     const grid = !marks.some(m => m.form === 'raster' || (m.form === 'area' && m.path));
-    const xAxis = axis(x, 16 + 13 * lines, true, p, grid);
-    if (lines > 1) Object.assign(xAxis.axisLabel, {width: slot, overflow: 'break', hideOverlap: false});
+    const xAxis = axis(x.named && !lean ? {...x, labels: wrapped.map(l => l.join('\n'))} : x, 16 + 13 * lines, true, p, grid);
+    if (x.named) Object.assign(xAxis.axisLabel, {hideOverlap: false}, lean && {rotate: 50, width: 130, overflow: 'truncate'});
     chart = chart || echarts.init(canvas, null, {renderer: 'svg', width, height});
     if (chart.getWidth() !== width || chart.getHeight() !== height) chart.resize({width, height});
     chart.setOption({animation: false, textStyle: {fontFamily: font}, grid: box, xAxis, yAxis: axis(y, ticks + 5, false, p, grid), series: marks.flatMap(series)}, true);
+    canvas.querySelectorAll('image').forEach(i => i.setAttribute('preserveAspectRatio', 'none'));
     canvas.setAttribute('aria-label', spec.alt);
     leave();
   }

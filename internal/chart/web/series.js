@@ -12,7 +12,6 @@ function unit(a) {
 const symbols = {
   cross: 'path://M0 1.6L1.6 0 5 3.4 8.4 0 10 1.6 6.6 5 10 8.4 8.4 10 5 6.6 1.6 10 0 8.4 3.4 5Z',
   star: 'path://M50 0L62 34 98 35 70 57 79 91 50 71 21 91 30 57 2 35 38 34Z',
-  ring: 'emptyCircle',
 };
 // resolve returns a mark with its points on the unit square, up to a replay's time.
 function resolve(ref, ux, uy, time) {
@@ -55,6 +54,7 @@ const shapes = {
 function series(m, z) {
   const base = {z: z + 2, silent: true, data: m.points, itemStyle: {...m.itemStyle, color: m.color}};
   const dots = {...base, type: 'scatter', progressive: 0, symbol: symbols[m.symbol] || 'circle', symbolSize: m.size * (m.symbol === 'star' ? 1.15 : m.symbol ? 0.9 : 1)};
+  if (m.symbol === 'ring') dots.itemStyle = {color: paper(), borderColor: m.color, borderWidth: m.size / 6, opacity: 1};
   if (m.form === 'dots') return [dots];
   if (m.form === 'line') {
     const line = {...base, type: 'line', symbol: 'none', lineStyle: {...m.lineStyle, color: m.color, type: m.dash || 'solid', join: 'round'}};
