@@ -7,5 +7,5 @@ import "embed"
 
 // Tree holds what the kernel compiles, and the notebooks.
 //
-//go:embed go.mod go.sum datasets [in]*[^c]? pkg
+//go:embed go.mod go.sum datasets internal notebooks pkg
 var Tree embed.FS

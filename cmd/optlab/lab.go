@@ -12,7 +12,8 @@ import (
 )
 
 func init() {
-	root.AddCommand(&cobra.Command{
+	var copyOnly bool
+	cmd := &cobra.Command{
 		Use:   "lab [DIR] [-- JUPYTER FLAGS]",
 		Short: "Open the notebooks in JupyterLab",
 		Long: `Open JupyterLab on DIR (default optlab-work), after copying in the notebooks
@@ -20,11 +21,13 @@ that it lacks. A notebook that is already there is never changed.
 Ctrl-C stops JupyterLab and its kernels.`,
 		Example:               "  optlab lab\n  optlab lab my-course -- --port 9000 --no-browser",
 		DisableFlagsInUseLine: true,
-		RunE:                  lab,
-	})
+		RunE:                  func(cmd *cobra.Command, args []string) error { return lab(cmd, args, copyOnly) },
+	}
+	cmd.Flags().BoolVar(&copyOnly, "copy-only", false, "copy the notebooks and stop, for use with another Jupyter")
+	root.AddCommand(cmd)
 }
 
-func lab(cmd *cobra.Command, args []string) error {
+func lab(cmd *cobra.Command, args []string, copyOnly bool) error {
 	var flags []string
 	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
 		args, flags = args[:dash], args[dash:]
@@ -40,21 +43,26 @@ func lab(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return fmt.Errorf("cannot copy the notebooks to %s: %w. Name a folder that is writable and has room: optlab lab DIR", dir, err)
 	}
+	log := cmd.ErrOrStderr()
+	if len(added) > 0 {
+		fmt.Fprintf(log, "New notebooks in %s: %d.\n", dir, len(added))
+	}
+	if len(outdated) > 0 {
+		fmt.Fprintf(log, "These have a newer version. Yours are unchanged; to get the new one, rename yours and start again:\n    %s\n",
+			strings.Join(outdated, "\n    "))
+	}
+	if copyOnly {
+		return nil
+	}
+
 	in, err := jupyter.Setup(cmd.Context(), installOptions(cmd))
 	if err != nil {
 		return err
 	}
 	defer in.Close()
-	if len(added) > 0 {
-		in.Progress.Printf("New notebooks in %s: %d.", dir, len(added))
-	}
 	const tour = "00-tour.ipynb"
 	if slices.Contains(added, tour) && !strings.Contains(strings.Join(flags, " "), "default_url") {
 		flags = append(flags, "--LabApp.default_url=/lab/tree/"+tour)
 	}
-	if len(outdated) > 0 {
-		in.Progress.Printf("These have a newer version. Yours are unchanged; to get the new one, rename yours and start again:\n    %s",
-			strings.Join(outdated, "\n    "))
-	}
-	return in.Lab(cmd.Context(), dir, flags, cmd.ErrOrStderr())
+	return in.Lab(cmd.Context(), dir, flags, log)
 }

@@ -15,7 +15,7 @@ var labConfig = map[string][]byte{
   "ServerApp": {
     "ip": "127.0.0.1",
     "allow_root": true,
-    "log_level": "WARN",
+    "log_level": "ERROR",
     "jpserver_extensions": {
       "jupyter_lsp": false,
       "notebook": false,
@@ -27,15 +27,23 @@ var labConfig = map[string][]byte{
   },
   "MappingKernelManager": {"default_kernel_name": "` + KernelName + `"},
   "LabApp": {
+    "log_level": "ERROR",
     "news_url": null,
     "check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
     "extension_manager": "readonly"
   }
 }`),
+	// Errors name lines, and a chain of calls is often long. gopls takes
+	// longer than JupyterLab would wait.
+	"etc/labconfig/default_setting_overrides.json": []byte(`{
+  "@jupyterlab/notebook-extension:tracker": {"codeCellConfig": {"lineNumbers": true, "lineWrap": true}},
+  "@jupyterlab/completer-extension:manager": {"providerTimeout": 20000}
+}`),
 	"etc/labconfig/page_config.json": []byte(`{
   "buildCheck": false,
   "disabledExtensions": {
     "@jupyterlab/apputils-extension:announcements": true,
+    "@jupyterlab/lsp-extension": true,
     "@jupyter-notebook/lab-extension": true,
     "@jupyter/nbgrader:assignment-list": true,
     "@jupyter/nbgrader:course-list": true,
