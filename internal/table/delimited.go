@@ -103,7 +103,8 @@ func chooseDialect(text []byte, f Format) (best dialect, head []record, err erro
 		} else if len(candidates) > 1 {
 			score[1] = countNumbers(records[len(records)-min(len(records), 10):])
 		}
-		if slices.Compare(score, top) > 0 {
+		// Titles and free text have spaces too, so spaces must not lose numbers.
+		if slices.Compare(score, top) > 0 && (separator != ' ' || top == nil || top[0] == 0 || score[1] >= max(top[1], 1)) {
 			best, head, top = d, records, score
 		}
 	}

@@ -197,6 +197,9 @@ func (s survey) findHeader() (header, data int) {
 	for i, r := range s.head {
 		switch {
 		case !s.full(r):
+			if numbers, _ := s.inNumeric(r); header >= 0 && i == data && numbers == 0 && len(r.cells) == len(s.numeric) && s.heads(i, false) {
+				data++ // a few units
+			}
 		case !s.heads(i, header < 0):
 			if header >= 0 {
 				return header, data

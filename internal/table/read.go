@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 // Read works out what a source's columns are, and returns the rows that have a target.
@@ -205,23 +206,26 @@ func (c *column) settle(r role) error {
 		c.aside = ""
 		return c.asCategories()
 	}
-	if r == guessed && !c.category && !c.fractional {
-		c.aside = c.wholeNumbersAside()
+	if r == guessed && !c.category {
+		c.aside = c.numbersAside()
 	}
 	return nil
 }
 
-// wholeNumbersAside says why a column of whole numbers measures nothing, if its name and values agree on that.
-func (c *column) wholeNumbersAside() string {
+// numbersAside says why a column of numbers measures nothing, if its name and values agree on that.
+func (c *column) numbersAside() string {
 	const enough = 10_000
 	lower := strings.ToLower(c.heading)
 	if lower == "id" || strings.HasSuffix(c.heading, "Id") || strings.HasSuffix(c.heading, "ID") || strings.HasSuffix(lower, "_id") || strings.HasSuffix(lower, " id") {
-		if kinds := len(c.values(enough)); c.numbers >= 5 && (kinds > enough || 10*kinds > 9*c.numbers) {
+		if kinds := len(c.values(enough)); !c.fractional && c.numbers >= 5 && (kinds > enough || 10*kinds > 9*c.numbers) {
 			return "identifiers"
 		}
 	}
-	if mean := c.mean(); strings.Contains(lower, "date") && mean != nil && *mean > 1800_00_00 && *mean < 2200_00_00 {
-		return "dates or times"
+	words := strings.FieldsFunc(lower, func(r rune) bool { return !unicode.IsLetter(r) })
+	if mean := c.mean(); mean != nil && (slices.Contains(words, "date") || strings.HasSuffix(c.heading, "Date")) {
+		if *mean > 1800_00_00 && *mean < 2200_00_00 || *mean > 20_000 && *mean < 80_000 { // 20240319, or a spreadsheet's count of days
+			return "dates or times"
+		}
 	}
 	return ""
 }

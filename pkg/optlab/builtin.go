@@ -9,21 +9,23 @@ import (
 
 // Digits is 1797 handwritten digits of 8×8 pixels, divided by 16 to lie in
 // [0, 1]. The credits of all these sets are in package datasets.
-func Digits() Data { return embedded("digits", datasets.Digits, 16) }
+func Digits() Data { return embedded("digits", "Digits()", datasets.Digits, 16) }
 
 // Iris is 150 flowers, with 4 measurements and 3 species.
-func Iris() Data { return embedded("iris", datasets.Iris, 0) }
+func Iris() Data { return embedded("iris", "Iris()", datasets.Iris, 0) }
 
 // Wine is 178 wines, with 13 measurements and 3 cultivars. Their scales differ widely: see [Data.Standardize].
-func Wine() Data { return embedded("wine", datasets.Wine, 0) }
+func Wine() Data { return embedded("wine", "Wine()", datasets.Wine, 0) }
 
 // BreastCancer is 569 tumours, with 30 measurements, benign or malignant.
-func BreastCancer() Data { return embedded("breast cancer", datasets.BreastCancer, 0) }
+func BreastCancer() Data {
+	return embedded("breast cancer", "BreastCancer()", datasets.BreastCancer, 0)
+}
 
 // Penguins is 344 birds, with three measurements, three categories and some
 // missing values. The target is the body mass in grams; for a classification,
 // add Target("species").
-func Penguins() Data { return embedded("penguins", datasets.Penguins, 0) }
+func Penguins() Data { return embedded("penguins", "Penguins()", datasets.Penguins, 0) }
 
 // builtIn holds each built-in set by its name, so that a program reads it once.
 var builtIn sync.Map
@@ -33,8 +35,7 @@ func remembered(key string, d Data) Data {
 	return first.(Data)
 }
 
-func embedded(name, text string, divisor float64) Data {
+func embedded(name, code, text string, divisor float64) Data {
 	f := &dataFile{source: table.Text(name, text), builtIn: true, divisor: divisor}
-	f.Format = table.Format{Separator: ",", Header: "yes", Decimal: "."}
-	return remembered(name, f.data(name))
+	return remembered(name, f.data(name, code))
 }

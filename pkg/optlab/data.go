@@ -19,6 +19,7 @@ type Data struct {
 	raw    func() (*Examples, error) // source, done once
 	loaded func() (*Examples, error) // prepare, done once
 
+	code    string    // the call that made it, if that is known
 	file    *dataFile // nil unless the rows come from a table
 	rereads bool      // each call of source returns new rows, which may be changed in place
 

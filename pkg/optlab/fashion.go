@@ -2,6 +2,7 @@ package optlab
 
 import (
 	"cmp"
+	"fmt"
 	"os"
 
 	"github.com/optlab-go/optlab/internal/fashion"
@@ -16,7 +17,9 @@ import (
 func FashionMNIST(folder ...string) Data {
 	dir := cmp.Or(cmp.Or(folder...), os.Getenv(fashion.FolderEnv))
 	d := newData("Fashion-MNIST", func(int) (*Examples, error) { return readFashion(fashion.Official(), dir) })
-	d.rereads = true
+	if d.rereads, d.code = true, "FashionMNIST()"; dir != "" {
+		d.code = fmt.Sprintf("FashionMNIST(%q)", dir)
+	}
 	return remembered(d.name+dir, d).changed(need(len(folder) <= 1, "FashionMNIST", "the number of folders", len(folder), "at most 1"))
 }
 

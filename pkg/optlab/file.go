@@ -1,6 +1,7 @@
 package optlab
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -16,7 +17,7 @@ import (
 // For xlsx, add: import _ "github.com/optlab-go/optlab/pkg/optlab/xlsx"
 func FromFile(path string) Data {
 	f := &dataFile{source: table.File(path)}
-	return f.data(filepath.Base(path))
+	return f.data(filepath.Base(path), fmt.Sprintf("FromFile(%q)", path))
 }
 
 // Format says how a file is written, where that cannot be guessed. Leave the other fields empty.
@@ -42,9 +43,9 @@ type dataFile struct {
 	heldOutTargets string
 }
 
-func (f *dataFile) data(name string) Data {
+func (f *dataFile) data(name, code string) Data {
 	d := newData(name, f.once())
-	d.file = f
+	d.file, d.code = f, code
 	return d
 }
 
