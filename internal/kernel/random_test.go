@@ -12,7 +12,7 @@ func TestFillGivesTheDigitsOfEachDraw(t *testing.T) {
 		t.Errorf("SplitMix64's first output from state 0 is %#x", got)
 	}
 	eachLevel(t, func(t *testing.T) {
-		for n, perDraw := range map[int]int{1: 44, 10: 11, 1000: 4, 100_000: 2, math.MaxInt: 1} {
+		for n, perDraw := range map[int]int{1: 44, 10: 11, 100: 6, 200: 5, 1000: 4, 5000: 3, 100_000: 2, math.MaxInt: 1} {
 			for count := range 50 {
 				want, plain := []int{-1}, SplitMix(count)
 				for len(want) <= count {

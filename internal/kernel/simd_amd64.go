@@ -111,11 +111,6 @@ func leastSquares(grad, theta, a, y []float64, rows []int, width int, scale floa
 var _ = leastSquaresGo // the assembly jumps to it
 
 //go:noescape
-func digits(out []int, state uint64, n, perDraw int) uint64
-
-var _ = digitsGo // the assembly jumps to it
-
-//go:noescape
 func prefetch(a, y []float64, rows []int, width, targets int)
 
 var _ = prefetchGo // the assembly jumps to it
@@ -129,3 +124,8 @@ var _ = panelGo // the assembly jumps to it
 func transposeStrip(t, a []float64, m, n int)
 
 var _ = transposeStripGo // the assembly jumps to it
+
+//go:noescape
+func digits(out []int, state uint64, n, perDraw int) uint64
+
+var _ = digitsGo // the assembly jumps to it

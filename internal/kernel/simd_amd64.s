@@ -8589,108 +8589,6 @@ avx512_skip89:
 	VZEROUPPER
 	RET
 
-// func digits(out []int, state uint64, n int, perDraw int) uint64
-// Requires: AVX, BMI2, CMOV
-TEXT ·digits(SB), NOSPLIT, $0-56
-	CMPB ·level+0(SB), $0x01
-	JEQ  avx2
-	JHI  avx512
-	JMP  ·digitsGo+0(SB)
-
-avx2:
-	MOVQ out_base+0(FP), AX
-	MOVQ out_len+8(FP), CX
-	MOVQ state+24(FP), BX
-	MOVQ n+32(FP), SI
-	MOVQ $0x9e3779b97f4a7c15, DI
-	MOVQ $0xbf58476d1ce4e5b9, R8
-	MOVQ $0x94d049bb133111eb, R9
-	CMPQ CX, $0x00000001
-	JLT  avx2_skip1
-
-avx2_loop2:
-	MOVQ    perDraw+40(FP), R10
-	ADDQ    DI, BX
-	MOVQ    BX, DX
-	MOVQ    DX, R11
-	SHRQ    $0x1e, R11
-	XORQ    R11, DX
-	IMULQ   R8, DX
-	MOVQ    DX, R11
-	SHRQ    $0x1b, R11
-	XORQ    R11, DX
-	IMULQ   R9, DX
-	MOVQ    DX, R11
-	SHRQ    $0x1f, R11
-	XORQ    R11, DX
-	CMPQ    CX, R10
-	CMOVQLT CX, R10
-	SUBQ    R10, CX
-	INCQ    CX
-	LEAQ    (AX)(R10*8), AX
-	NEGQ    R10
-
-avx2_digit3:
-	MULXQ SI, DX, R11
-	MOVQ  R11, (AX)(R10*8)
-	INCQ  R10
-	JNE   avx2_digit3
-	SUBQ  $0x00000001, CX
-	CMPQ  CX, $0x00000001
-	JGE   avx2_loop2
-
-avx2_skip1:
-	MOVQ BX, ret+48(FP)
-	VZEROUPPER
-	RET
-
-avx512:
-	MOVQ out_base+0(FP), AX
-	MOVQ out_len+8(FP), CX
-	MOVQ state+24(FP), BX
-	MOVQ n+32(FP), SI
-	MOVQ $0x9e3779b97f4a7c15, DI
-	MOVQ $0xbf58476d1ce4e5b9, R8
-	MOVQ $0x94d049bb133111eb, R9
-	CMPQ CX, $0x00000001
-	JLT  avx512_skip1
-
-avx512_loop2:
-	MOVQ    perDraw+40(FP), R10
-	ADDQ    DI, BX
-	MOVQ    BX, DX
-	MOVQ    DX, R11
-	SHRQ    $0x1e, R11
-	XORQ    R11, DX
-	IMULQ   R8, DX
-	MOVQ    DX, R11
-	SHRQ    $0x1b, R11
-	XORQ    R11, DX
-	IMULQ   R9, DX
-	MOVQ    DX, R11
-	SHRQ    $0x1f, R11
-	XORQ    R11, DX
-	CMPQ    CX, R10
-	CMOVQLT CX, R10
-	SUBQ    R10, CX
-	INCQ    CX
-	LEAQ    (AX)(R10*8), AX
-	NEGQ    R10
-
-avx512_digit3:
-	MULXQ SI, DX, R11
-	MOVQ  R11, (AX)(R10*8)
-	INCQ  R10
-	JNE   avx512_digit3
-	SUBQ  $0x00000001, CX
-	CMPQ  CX, $0x00000001
-	JGE   avx512_loop2
-
-avx512_skip1:
-	MOVQ BX, ret+48(FP)
-	VZEROUPPER
-	RET
-
 // func prefetch(a []float64, y []float64, rows []int, width int, targets int)
 // Requires: AVX, MMX+
 TEXT ·prefetch(SB), NOSPLIT, $0-88
@@ -11696,5 +11594,513 @@ avx512_loop2:
 	JGE            avx512_loop2
 
 avx512_skip1:
+	VZEROUPPER
+	RET
+
+// func digits(out []int, state uint64, n int, perDraw int) uint64
+// Requires: AVX, BMI2, CMOV
+TEXT ·digits(SB), NOSPLIT, $0-56
+	CMPB ·level+0(SB), $0x01
+	JEQ  avx2
+	JHI  avx512
+	JMP  ·digitsGo+0(SB)
+
+avx2:
+	MOVQ out_base+0(FP), AX
+	MOVQ out_len+8(FP), CX
+	MOVQ state+24(FP), BX
+	MOVQ n+32(FP), SI
+	MOVQ perDraw+40(FP), DI
+	MOVQ $0x9e3779b97f4a7c15, R9
+	MOVQ $0xbf58476d1ce4e5b9, R10
+	MOVQ $0x94d049bb133111eb, R11
+	CMPQ DI, $0x01
+	JNE  avx2_skip1
+	CMPQ CX, $0x00000001
+	JLT  avx2_skip2
+
+avx2_loop3:
+	ADDQ  R9, BX
+	MOVQ  BX, DX
+	MOVQ  DX, R8
+	SHRQ  $0x1e, R8
+	XORQ  R8, DX
+	IMULQ R10, DX
+	MOVQ  DX, R8
+	SHRQ  $0x1b, R8
+	XORQ  R8, DX
+	IMULQ R11, DX
+	MOVQ  DX, R8
+	SHRQ  $0x1f, R8
+	XORQ  R8, DX
+	MULXQ SI, DX, R8
+	MOVQ  R8, (AX)
+	ADDQ  $0x08, AX
+	SUBQ  $0x00000001, CX
+	CMPQ  CX, $0x00000001
+	JGE   avx2_loop3
+
+avx2_skip2:
+avx2_skip1:
+	CMPQ DI, $0x02
+	JNE  avx2_skip4
+	CMPQ CX, $0x00000002
+	JLT  avx2_skip5
+
+avx2_loop6:
+	ADDQ  R9, BX
+	MOVQ  BX, DX
+	MOVQ  DX, R8
+	SHRQ  $0x1e, R8
+	XORQ  R8, DX
+	IMULQ R10, DX
+	MOVQ  DX, R8
+	SHRQ  $0x1b, R8
+	XORQ  R8, DX
+	IMULQ R11, DX
+	MOVQ  DX, R8
+	SHRQ  $0x1f, R8
+	XORQ  R8, DX
+	MULXQ SI, DX, R8
+	MOVQ  R8, (AX)
+	MULXQ SI, DX, R8
+	MOVQ  R8, 8(AX)
+	ADDQ  $0x10, AX
+	SUBQ  $0x00000002, CX
+	CMPQ  CX, $0x00000002
+	JGE   avx2_loop6
+
+avx2_skip5:
+avx2_skip4:
+	CMPQ DI, $0x03
+	JNE  avx2_skip7
+	CMPQ CX, $0x00000003
+	JLT  avx2_skip8
+
+avx2_loop9:
+	ADDQ  R9, BX
+	MOVQ  BX, DX
+	MOVQ  DX, R8
+	SHRQ  $0x1e, R8
+	XORQ  R8, DX
+	IMULQ R10, DX
+	MOVQ  DX, R8
+	SHRQ  $0x1b, R8
+	XORQ  R8, DX
+	IMULQ R11, DX
+	MOVQ  DX, R8
+	SHRQ  $0x1f, R8
+	XORQ  R8, DX
+	MULXQ SI, DX, R8
+	MOVQ  R8, (AX)
+	MULXQ SI, DX, R8
+	MOVQ  R8, 8(AX)
+	MULXQ SI, DX, R8
+	MOVQ  R8, 16(AX)
+	ADDQ  $0x18, AX
+	SUBQ  $0x00000003, CX
+	CMPQ  CX, $0x00000003
+	JGE   avx2_loop9
+
+avx2_skip8:
+avx2_skip7:
+	CMPQ DI, $0x04
+	JNE  avx2_skip10
+	CMPQ CX, $0x00000004
+	JLT  avx2_skip11
+
+avx2_loop12:
+	ADDQ  R9, BX
+	MOVQ  BX, DX
+	MOVQ  DX, R8
+	SHRQ  $0x1e, R8
+	XORQ  R8, DX
+	IMULQ R10, DX
+	MOVQ  DX, R8
+	SHRQ  $0x1b, R8
+	XORQ  R8, DX
+	IMULQ R11, DX
+	MOVQ  DX, R8
+	SHRQ  $0x1f, R8
+	XORQ  R8, DX
+	MULXQ SI, DX, R8
+	MOVQ  R8, (AX)
+	MULXQ SI, DX, R8
+	MOVQ  R8, 8(AX)
+	MULXQ SI, DX, R8
+	MOVQ  R8, 16(AX)
+	MULXQ SI, DX, R8
+	MOVQ  R8, 24(AX)
+	ADDQ  $0x20, AX
+	SUBQ  $0x00000004, CX
+	CMPQ  CX, $0x00000004
+	JGE   avx2_loop12
+
+avx2_skip11:
+avx2_skip10:
+	CMPQ DI, $0x05
+	JNE  avx2_skip13
+	CMPQ CX, $0x00000005
+	JLT  avx2_skip14
+
+avx2_loop15:
+	ADDQ  R9, BX
+	MOVQ  BX, DX
+	MOVQ  DX, R8
+	SHRQ  $0x1e, R8
+	XORQ  R8, DX
+	IMULQ R10, DX
+	MOVQ  DX, R8
+	SHRQ  $0x1b, R8
+	XORQ  R8, DX
+	IMULQ R11, DX
+	MOVQ  DX, R8
+	SHRQ  $0x1f, R8
+	XORQ  R8, DX
+	MULXQ SI, DX, R8
+	MOVQ  R8, (AX)
+	MULXQ SI, DX, R8
+	MOVQ  R8, 8(AX)
+	MULXQ SI, DX, R8
+	MOVQ  R8, 16(AX)
+	MULXQ SI, DX, R8
+	MOVQ  R8, 24(AX)
+	MULXQ SI, DX, R8
+	MOVQ  R8, 32(AX)
+	ADDQ  $0x28, AX
+	SUBQ  $0x00000005, CX
+	CMPQ  CX, $0x00000005
+	JGE   avx2_loop15
+
+avx2_skip14:
+avx2_skip13:
+	CMPQ DI, $0x06
+	JNE  avx2_skip16
+	CMPQ CX, $0x00000006
+	JLT  avx2_skip17
+
+avx2_loop18:
+	ADDQ  R9, BX
+	MOVQ  BX, DX
+	MOVQ  DX, R8
+	SHRQ  $0x1e, R8
+	XORQ  R8, DX
+	IMULQ R10, DX
+	MOVQ  DX, R8
+	SHRQ  $0x1b, R8
+	XORQ  R8, DX
+	IMULQ R11, DX
+	MOVQ  DX, R8
+	SHRQ  $0x1f, R8
+	XORQ  R8, DX
+	MULXQ SI, DX, R8
+	MOVQ  R8, (AX)
+	MULXQ SI, DX, R8
+	MOVQ  R8, 8(AX)
+	MULXQ SI, DX, R8
+	MOVQ  R8, 16(AX)
+	MULXQ SI, DX, R8
+	MOVQ  R8, 24(AX)
+	MULXQ SI, DX, R8
+	MOVQ  R8, 32(AX)
+	MULXQ SI, DX, R8
+	MOVQ  R8, 40(AX)
+	ADDQ  $0x30, AX
+	SUBQ  $0x00000006, CX
+	CMPQ  CX, $0x00000006
+	JGE   avx2_loop18
+
+avx2_skip17:
+avx2_skip16:
+	CMPQ CX, $0x00000001
+	JLT  avx2_skip19
+
+avx2_loop20:
+	MOVQ    DI, R12
+	CMPQ    CX, R12
+	CMOVQLT CX, R12
+	SUBQ    R12, CX
+	INCQ    CX
+	ADDQ    R9, BX
+	MOVQ    BX, DX
+	MOVQ    DX, R8
+	SHRQ    $0x1e, R8
+	XORQ    R8, DX
+	IMULQ   R10, DX
+	MOVQ    DX, R8
+	SHRQ    $0x1b, R8
+	XORQ    R8, DX
+	IMULQ   R11, DX
+	MOVQ    DX, R8
+	SHRQ    $0x1f, R8
+	XORQ    R8, DX
+	CMPQ    R12, $0x00000001
+	JLT     avx2_skip21
+
+avx2_loop22:
+	MULXQ SI, DX, R8
+	MOVQ  R8, (AX)
+	ADDQ  $0x08, AX
+	SUBQ  $0x00000001, R12
+	CMPQ  R12, $0x00000001
+	JGE   avx2_loop22
+
+avx2_skip21:
+	SUBQ $0x00000001, CX
+	CMPQ CX, $0x00000001
+	JGE  avx2_loop20
+
+avx2_skip19:
+	MOVQ BX, ret+48(FP)
+	VZEROUPPER
+	RET
+
+avx512:
+	MOVQ out_base+0(FP), AX
+	MOVQ out_len+8(FP), CX
+	MOVQ state+24(FP), BX
+	MOVQ n+32(FP), SI
+	MOVQ perDraw+40(FP), DI
+	MOVQ $0x9e3779b97f4a7c15, R9
+	MOVQ $0xbf58476d1ce4e5b9, R10
+	MOVQ $0x94d049bb133111eb, R11
+	CMPQ DI, $0x01
+	JNE  avx512_skip1
+	CMPQ CX, $0x00000001
+	JLT  avx512_skip2
+
+avx512_loop3:
+	ADDQ  R9, BX
+	MOVQ  BX, DX
+	MOVQ  DX, R8
+	SHRQ  $0x1e, R8
+	XORQ  R8, DX
+	IMULQ R10, DX
+	MOVQ  DX, R8
+	SHRQ  $0x1b, R8
+	XORQ  R8, DX
+	IMULQ R11, DX
+	MOVQ  DX, R8
+	SHRQ  $0x1f, R8
+	XORQ  R8, DX
+	MULXQ SI, DX, R8
+	MOVQ  R8, (AX)
+	ADDQ  $0x08, AX
+	SUBQ  $0x00000001, CX
+	CMPQ  CX, $0x00000001
+	JGE   avx512_loop3
+
+avx512_skip2:
+avx512_skip1:
+	CMPQ DI, $0x02
+	JNE  avx512_skip4
+	CMPQ CX, $0x00000002
+	JLT  avx512_skip5
+
+avx512_loop6:
+	ADDQ  R9, BX
+	MOVQ  BX, DX
+	MOVQ  DX, R8
+	SHRQ  $0x1e, R8
+	XORQ  R8, DX
+	IMULQ R10, DX
+	MOVQ  DX, R8
+	SHRQ  $0x1b, R8
+	XORQ  R8, DX
+	IMULQ R11, DX
+	MOVQ  DX, R8
+	SHRQ  $0x1f, R8
+	XORQ  R8, DX
+	MULXQ SI, DX, R8
+	MOVQ  R8, (AX)
+	MULXQ SI, DX, R8
+	MOVQ  R8, 8(AX)
+	ADDQ  $0x10, AX
+	SUBQ  $0x00000002, CX
+	CMPQ  CX, $0x00000002
+	JGE   avx512_loop6
+
+avx512_skip5:
+avx512_skip4:
+	CMPQ DI, $0x03
+	JNE  avx512_skip7
+	CMPQ CX, $0x00000003
+	JLT  avx512_skip8
+
+avx512_loop9:
+	ADDQ  R9, BX
+	MOVQ  BX, DX
+	MOVQ  DX, R8
+	SHRQ  $0x1e, R8
+	XORQ  R8, DX
+	IMULQ R10, DX
+	MOVQ  DX, R8
+	SHRQ  $0x1b, R8
+	XORQ  R8, DX
+	IMULQ R11, DX
+	MOVQ  DX, R8
+	SHRQ  $0x1f, R8
+	XORQ  R8, DX
+	MULXQ SI, DX, R8
+	MOVQ  R8, (AX)
+	MULXQ SI, DX, R8
+	MOVQ  R8, 8(AX)
+	MULXQ SI, DX, R8
+	MOVQ  R8, 16(AX)
+	ADDQ  $0x18, AX
+	SUBQ  $0x00000003, CX
+	CMPQ  CX, $0x00000003
+	JGE   avx512_loop9
+
+avx512_skip8:
+avx512_skip7:
+	CMPQ DI, $0x04
+	JNE  avx512_skip10
+	CMPQ CX, $0x00000004
+	JLT  avx512_skip11
+
+avx512_loop12:
+	ADDQ  R9, BX
+	MOVQ  BX, DX
+	MOVQ  DX, R8
+	SHRQ  $0x1e, R8
+	XORQ  R8, DX
+	IMULQ R10, DX
+	MOVQ  DX, R8
+	SHRQ  $0x1b, R8
+	XORQ  R8, DX
+	IMULQ R11, DX
+	MOVQ  DX, R8
+	SHRQ  $0x1f, R8
+	XORQ  R8, DX
+	MULXQ SI, DX, R8
+	MOVQ  R8, (AX)
+	MULXQ SI, DX, R8
+	MOVQ  R8, 8(AX)
+	MULXQ SI, DX, R8
+	MOVQ  R8, 16(AX)
+	MULXQ SI, DX, R8
+	MOVQ  R8, 24(AX)
+	ADDQ  $0x20, AX
+	SUBQ  $0x00000004, CX
+	CMPQ  CX, $0x00000004
+	JGE   avx512_loop12
+
+avx512_skip11:
+avx512_skip10:
+	CMPQ DI, $0x05
+	JNE  avx512_skip13
+	CMPQ CX, $0x00000005
+	JLT  avx512_skip14
+
+avx512_loop15:
+	ADDQ  R9, BX
+	MOVQ  BX, DX
+	MOVQ  DX, R8
+	SHRQ  $0x1e, R8
+	XORQ  R8, DX
+	IMULQ R10, DX
+	MOVQ  DX, R8
+	SHRQ  $0x1b, R8
+	XORQ  R8, DX
+	IMULQ R11, DX
+	MOVQ  DX, R8
+	SHRQ  $0x1f, R8
+	XORQ  R8, DX
+	MULXQ SI, DX, R8
+	MOVQ  R8, (AX)
+	MULXQ SI, DX, R8
+	MOVQ  R8, 8(AX)
+	MULXQ SI, DX, R8
+	MOVQ  R8, 16(AX)
+	MULXQ SI, DX, R8
+	MOVQ  R8, 24(AX)
+	MULXQ SI, DX, R8
+	MOVQ  R8, 32(AX)
+	ADDQ  $0x28, AX
+	SUBQ  $0x00000005, CX
+	CMPQ  CX, $0x00000005
+	JGE   avx512_loop15
+
+avx512_skip14:
+avx512_skip13:
+	CMPQ DI, $0x06
+	JNE  avx512_skip16
+	CMPQ CX, $0x00000006
+	JLT  avx512_skip17
+
+avx512_loop18:
+	ADDQ  R9, BX
+	MOVQ  BX, DX
+	MOVQ  DX, R8
+	SHRQ  $0x1e, R8
+	XORQ  R8, DX
+	IMULQ R10, DX
+	MOVQ  DX, R8
+	SHRQ  $0x1b, R8
+	XORQ  R8, DX
+	IMULQ R11, DX
+	MOVQ  DX, R8
+	SHRQ  $0x1f, R8
+	XORQ  R8, DX
+	MULXQ SI, DX, R8
+	MOVQ  R8, (AX)
+	MULXQ SI, DX, R8
+	MOVQ  R8, 8(AX)
+	MULXQ SI, DX, R8
+	MOVQ  R8, 16(AX)
+	MULXQ SI, DX, R8
+	MOVQ  R8, 24(AX)
+	MULXQ SI, DX, R8
+	MOVQ  R8, 32(AX)
+	MULXQ SI, DX, R8
+	MOVQ  R8, 40(AX)
+	ADDQ  $0x30, AX
+	SUBQ  $0x00000006, CX
+	CMPQ  CX, $0x00000006
+	JGE   avx512_loop18
+
+avx512_skip17:
+avx512_skip16:
+	CMPQ CX, $0x00000001
+	JLT  avx512_skip19
+
+avx512_loop20:
+	MOVQ    DI, R12
+	CMPQ    CX, R12
+	CMOVQLT CX, R12
+	SUBQ    R12, CX
+	INCQ    CX
+	ADDQ    R9, BX
+	MOVQ    BX, DX
+	MOVQ    DX, R8
+	SHRQ    $0x1e, R8
+	XORQ    R8, DX
+	IMULQ   R10, DX
+	MOVQ    DX, R8
+	SHRQ    $0x1b, R8
+	XORQ    R8, DX
+	IMULQ   R11, DX
+	MOVQ    DX, R8
+	SHRQ    $0x1f, R8
+	XORQ    R8, DX
+	CMPQ    R12, $0x00000001
+	JLT     avx512_skip21
+
+avx512_loop22:
+	MULXQ SI, DX, R8
+	MOVQ  R8, (AX)
+	ADDQ  $0x08, AX
+	SUBQ  $0x00000001, R12
+	CMPQ  R12, $0x00000001
+	JGE   avx512_loop22
+
+avx512_skip21:
+	SUBQ $0x00000001, CX
+	CMPQ CX, $0x00000001
+	JGE  avx512_loop20
+
+avx512_skip19:
+	MOVQ BX, ret+48(FP)
 	VZEROUPPER
 	RET

@@ -82,8 +82,6 @@ func leastSquares(grad, theta, a, y []float64, rows []int, width int, scale floa
 	return leastSquaresGo(grad, theta, a, y, rows, width, scale)
 }
 
-func digits(out []int, state uint64, n, perDraw int) uint64 { return digitsGo(out, state, n, perDraw) }
-
 func prefetch(a, y []float64, rows []int, width, targets int) { prefetchGo(a, y, rows, width, targets) }
 
 func panel(c, start, a, b []float64, m, k, width, cStep, startStep, down, across, bStep int) {
@@ -91,3 +89,5 @@ func panel(c, start, a, b []float64, m, k, width, cStep, startStep, down, across
 }
 
 func transposeStrip(t, a []float64, m, n int) { transposeStripGo(t, a, m, n) }
+
+func digits(out []int, state uint64, n, perDraw int) uint64 { return digitsGo(out, state, n, perDraw) }

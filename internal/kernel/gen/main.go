@@ -40,6 +40,7 @@ func main() {
 	activationKernels()
 	rowKernels()
 	matrixKernels()
+	randomKernels()
 
 	check(flag.Set("out", filepath.Join(*dir, "simd_amd64.s")))
 	os.Args = []string{"gen"} // avo copies the command into its header, which must not depend on -dir

@@ -38,7 +38,6 @@ func rowKernels() {
 		p.finish("gatherAxpyGo")
 	})
 	kernel("leastSquares", "grad, theta, a, y []float64, rows []int, width int, scale float64", "float64", leastSquares)
-	kernel("digits", "out []int, state uint64, n, perDraw int", "uint64", digits)
 	kernel("prefetch", "a, y []float64, rows []int, width, targets int", "", prefetch)
 }
 
@@ -160,36 +159,4 @@ func prefetch(isa) {
 		JCS(LabelRef(loop))
 		ADDQ(U8(8), index)
 	})
-}
-
-func digits(isa) {
-	out, left, state, n := base("out"), length("out"), integer("state"), integer("n")
-	var words []reg.Register
-	for _, w := range []uint64{0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB} {
-		words = append(words, clone(U64(w)))
-	}
-	countDown(left, 1, func() {
-		fraction, count, digit, loop := reg.RDX, integer("perDraw"), GP64(), labels.next("digit") // MULX reads DX
-		ADDQ(words[0], state)
-		MOVQ(state, fraction)
-		for i, shift := range []U8{30, 27, 31} {
-			shifted := clone(fraction)
-			SHRQ(shift, shifted)
-			if XORQ(shifted, fraction); i < 2 {
-				IMULQ(words[i+1], fraction)
-			}
-		}
-		CMPQ(left, count)
-		CMOVQLT(left, count)
-		SUBQ(count, left)
-		INCQ(left) // countDown takes one itself
-		LEAQ(Mem{Base: out, Index: count, Scale: 8}, out)
-		NEGQ(count)
-		Label(loop)
-		MULXQ(n, fraction, digit)
-		MOVQ(digit, Mem{Base: out, Index: count, Scale: 8})
-		INCQ(count)
-		JNE(LabelRef(loop))
-	})
-	MOVQ(state, address(ReturnIndex(0)))
 }
