@@ -26,7 +26,20 @@ func TMatMul(c, start, a, b []float64, m, k, n int) {
 }
 
 // SumRows sets y = start + the sum of the k rows of a. start may be nil, or y.
-func SumRows(y, start, a []float64, k int) { multiply(y, start, one[:], a, 1, k, len(y), 0, 0) }
+func SumRows(y, start, a []float64, k int) {
+	switch {
+	case k == 1 && len(start) == 0:
+		copy(y, first(len(y), a))
+	case len(y) == 1:
+		sum := from(start, 0)[0]
+		for _, v := range first(k, a) {
+			sum += v
+		}
+		y[0] = sum
+	default:
+		multiply(y, start, one[:], a, 1, k, len(y), 0, 0)
+	}
+}
 
 var (
 	one   = [...]float64{1}
@@ -58,14 +71,21 @@ func multiply(c, start, a, b []float64, m, k, n, down, across int) {
 	} else if len(start) > 0 {
 		start = first(n, start)
 	}
-	if m >= 16 && k*n > packedSize || m*k*n >= largeProduct && k > 0 {
-		p := product{c, start, a, b, m, k, n, startStep, down, across}
+	p := product{c, start, a, b, m, k, n, startStep, down, across}
+	if m >= 16 && m*k*n >= largeProduct {
 		p.split()
 		return
 	}
-	for j, width := 0, 0; j < n; j += width {
-		width = panelWidth(m, n-j)
-		panel(c[j:], from(start, j), a, b[min(j, len(b)):], m, k, width, n, startStep, down, across, n)
+	p.direct(0, m)
+}
+
+// direct computes rows lo to hi of the product, a panel of columns at a time.
+func (p *product) direct(lo, hi int) {
+	a := p.a[lo*p.down:]
+	for j, width := 0, 0; j < p.n; j += width {
+		width = panelWidth(hi-lo, p.n-j)
+		start, b := from(p.start, lo*p.startStep+j), p.b[min(j, len(p.b)):]
+		panel(p.c[lo*p.n+j:], start, a, b, hi-lo, p.k, width, p.n, p.startStep, p.down, p.across, p.n)
 	}
 }
 

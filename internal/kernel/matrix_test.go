@@ -10,9 +10,9 @@ import (
 
 func TestProductsMatchTheTripleLoop(t *testing.T) {
 	// These reach the narrow, small, packed, deep and banded cases.
-	shapes := [][3]int{{1, 1, 1}, {9, 5, 1}, {1, 40, 70}, {2, 9, 100}, {7, 0, 5}, {13, 6, 3}, {17, 300, 14}, {19, 70, 50}, {16, 3100, 1}}
+	shapes := [][3]int{{1, 1, 1}, {9, 5, 1}, {1, 40, 70}, {2, 9, 100}, {7, 0, 5}, {13, 6, 3}, {17, 300, 14}, {19, 70, 50}, {17, 500, 64}, {16, 3100, 1}}
 	if !testing.Short() {
-		shapes = append(shapes, [3]int{301, 270, 29}, [3]int{2, 800, 700})
+		shapes = append(shapes, [3]int{301, 270, 29}, [3]int{90, 90, 90}, [3]int{2, 800, 700})
 	}
 	eachLevel(t, func(t *testing.T) {
 		r := trial{Rand: rand.New(rand.NewPCG(6, 0))}
@@ -49,6 +49,19 @@ func TestProductsMatchTheTripleLoop(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestSumRows(t *testing.T) {
+	a := []float64{1, 2, 3, 4, 5, 6}
+	for _, c := range []struct{ start, want []float64 }{
+		{nil, a}, {nil, []float64{21}}, {nil, []float64{9, 12}}, {[]float64{10}, []float64{31}},
+		{[]float64{10, 20, 30}, []float64{15, 27, 39}}, {a, []float64{2, 4, 6, 8, 10, 12}},
+	} {
+		y := slices.Repeat([]float64{-1}, len(c.want))
+		if SumRows(y, c.start, a, len(a)/len(y)); !slices.Equal(y, c.want) {
+			t.Errorf("from %v: got %v, want %v", c.start, y, c.want)
+		}
+	}
 }
 
 func BenchmarkProducts(b *testing.B) {

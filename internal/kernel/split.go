@@ -8,7 +8,7 @@ import (
 
 // Below this many multiplications, handing half of a product to another core
 // saves nothing. For elementwise operations that size is longVector.
-const largeProduct = 1 << 20
+const largeProduct = 1 << 19
 
 func axpyLong(y []float64, a float64, x []float64) { update{op: opAxpy, y: y, a: a, x: x}.split() }
 
@@ -84,13 +84,20 @@ type sharedProduct struct {
 func (p *product) split() {
 	task := products.Get().(*sharedProduct)
 	task.product = *p
-	task.pieces = max(1, min(1+parallel.Idle(), 2*p.m*p.k*p.n/largeProduct, p.m/16))
+	task.pieces = max(1, min(1+parallel.Idle(), 2*p.m*p.k*p.n/largeProduct, p.m/8))
 	parallel.Split(task.pieces, task)
 	*task = sharedProduct{}
 	products.Put(task)
 }
 
-func (p *sharedProduct) Do(i int) { p.blocked(piece(i, p.pieces, p.m)) }
+func (p *sharedProduct) Do(i int) {
+	// Packing pays when B is used often, or when its rows compete for the same cache sets.
+	if lo, hi := piece(i, p.pieces, p.m); p.k*p.n > 2*packedSize && (hi-lo >= 128 || p.n%32 == 0) {
+		p.blocked(lo, hi)
+	} else {
+		p.direct(lo, hi)
+	}
+}
 
 // piece returns the bounds of the i-th of some nearly equal pieces of n things.
 // The cuts fall on multiples of 8, so there must be at least 8 things a piece.

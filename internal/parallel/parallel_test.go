@@ -69,15 +69,28 @@ func TestIdleCoresHelpAndThenLeave(t *testing.T) {
 	withCores(t, 3)
 }
 
-func TestAWaitingCallerLendsItsCore(t *testing.T) {
+func TestTheFirstCoreToFinishHelpsTheOther(t *testing.T) {
+	for slow := range 2 {
+		withCores(t, 2)
+		both := meet(t, 2)
+		For(2, func(i int) {
+			if both(i); i == slow {
+				For(2, meet(t, 2))
+			}
+		})
+	}
+}
+
+func TestAnInnerCallDoesNotHideTheOuterTasks(t *testing.T) {
 	withCores(t, 2)
-	both := meet(t, 2)
-	For(2, func(i int) {
-		if both(i); i == 1 {
-			await(t, "the other core", func() bool { return taken.Load() == 0 })
-			For(2, meet(t, 2))
-		}
-	})
+	for range 100 {
+		both := meet(t, 2)
+		For(2, func(i int) {
+			For(2, func(int) {})
+			Split(2, taskFunc(func(int) {}))
+			both(i)
+		})
+	}
 }
 
 func TestTheEarliestPanicReachesTheCaller(t *testing.T) {
@@ -94,7 +107,7 @@ func TestTheEarliestPanicReachesTheCaller(t *testing.T) {
 			late.Add(1)
 		}
 		if all(i); i == 0 {
-			await(t, "a panic", func() bool { return board.Load().failure.Load() != nil })
+			await(t, "a panic", func() bool { return loops.all()[0].failure.Load() != nil })
 			return
 		}
 		panic(i)

@@ -18,11 +18,17 @@ func Split(n int, task Task) {
 		inOrder(n, task)
 		return
 	}
-	start := now()
-	quickest := share(n, task, true)
+	start, j := now(), reusable.Get().(*job)
+	j.start(n, task)
+	pieces.Store(j)
+	hire(n - 1 - int(looking.Load()))
+	j.finish()
 	end := now()
-	savings.record(time.Duration(n)*quickest-(end-start), end)
+	savings.record(time.Duration(int64(n)*j.quickest.Load())-(end-start), end)
+	reusable.Put(j)
 }
+
+var reusable = sync.Pool{New: func() any { return newJob() }}
 
 // Idle returns how many cores Split could use now, besides the caller's.
 func Idle() int {

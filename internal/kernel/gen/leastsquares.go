@@ -3,8 +3,7 @@ package main
 import (
 	"slices"
 
-	. "github.com/mmcloughlin/avo/build" //nolint:staticcheck // so that it reads like assembly
-	"github.com/mmcloughlin/avo/ir"
+	. "github.com/mmcloughlin/avo/build"   //nolint:staticcheck // so that it reads like assembly
 	. "github.com/mmcloughlin/avo/operand" //nolint:staticcheck // likewise
 	"github.com/mmcloughlin/avo/reg"
 )
@@ -42,7 +41,7 @@ func leastSquares(s isa) {
 		unless(JNE, finish(func() { f.short(vectors, nil) }))
 		rest := clone(f.width)
 		SUBQ(U8(4*(vectors-1)), rest)
-		unless(JLE, finish(func() { f.short(vectors, avx2.mask(rest)) }))
+		unless(JLE, finish(func() { f.short(vectors, rest) }))
 	}
 	Label(f.bad)
 	VZEROUPPER()
@@ -73,9 +72,7 @@ func (f fitter) next(s isa, n int, a reg.Register) (rows []reg.Register, errors 
 		row, e := clone(Mem{Base: f.index, Disp: 8 * i}), s.register()
 		CMPQ(row, lengthArgument("y"))
 		JCC(LabelRef(f.bad))
-		// This zeroes the upper lanes, which avo has to be told.
-		target := Mem{Base: f.y, Index: row, Scale: 8}
-		Instruction(&ir.Instruction{Opcode: "VSUBSD", Operands: []Op{target, f.bias.AsX(), e.AsX()}, Inputs: []Op{target, f.bias}, Outputs: []Op{e}})
+		whole("VSUBSD", e, Mem{Base: f.y, Index: row, Scale: 8}, f.bias.AsX())
 		IMULQ(f.width, row)
 		LEAQ(Mem{Base: a, Index: row, Scale: 8}, row)
 		rows, errors = append(rows, row), append(errors, e)
@@ -108,8 +105,23 @@ func (f fitter) settle(s isa, errors []reg.VecVirtual) {
 	}
 }
 
-// short keeps the weights and grad in so many 4-lane registers, the last under the mask.
-func (f fitter) short(vectors int, mask reg.Register) {
+// short keeps the weights and grad in so many 4-lane registers, the last of
+// which holds only rest values unless that is nil.
+func (f fitter) short(vectors int, rest reg.Register) {
+	var mask reg.Register
+	if rest != nil {
+		mask = avx2.mask(clone(rest))
+	}
+	// each goes through the vectors of theta or grad, which the update rule reads and writes too.
+	each := func(slice reg.Register, move func(j int, at Mem, mask reg.Register)) {
+		for j := range vectors {
+			if at := (Mem{Base: slice, Disp: 32 * j}); j == vectors-1 && rest != nil {
+				avx2.partial(rest, func(mask reg.Register) { move(j, at, mask) })
+			} else {
+				move(j, at, nil)
+			}
+		}
+	}
 	at := func(slice reg.Register, j int) (Mem, reg.Register) {
 		if j < vectors-1 {
 			return Mem{Base: slice, Disp: 32 * j}, nil
@@ -117,10 +129,11 @@ func (f fitter) short(vectors int, mask reg.Register) {
 		return Mem{Base: slice, Disp: 32 * j}, mask
 	}
 	var weights, sums []reg.VecVirtual
-	w, a := base("theta"), base("a")
-	for j := range vectors {
-		weights, sums = append(weights, avx2.load(at(w, j))), append(sums, avx2.zero())
+	for range vectors {
+		weights, sums = append(weights, YMM()), append(sums, avx2.zero())
 	}
+	each(base("theta"), func(j int, at Mem, mask reg.Register) { avx2.loadInto(weights[j], at, mask) })
+	a := base("a")
 	inGroups(f.left, 2, func(n int) {
 		rows, errors := f.next(avx2, n, a)
 		for j := range vectors {
@@ -135,12 +148,11 @@ func (f fitter) short(vectors int, mask reg.Register) {
 			}
 		}
 	})
-	grad, scale := base("grad"), avx2.broadcast(argument("scale"))
-	for j, sum := range sums {
+	scale := avx2.broadcast(argument("scale"))
+	for _, sum := range sums {
 		VMULPD(scale, sum, sum)
-		to, mask := at(grad, j)
-		avx2.store(to, sum, mask)
 	}
+	each(base("grad"), func(j int, at Mem, mask reg.Register) { avx2.store(at, sums[j], mask) })
 }
 
 func (f fitter) long(s isa) {

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	. "github.com/mmcloughlin/avo/build" //nolint:staticcheck // so that it reads like assembly
 	"github.com/mmcloughlin/avo/ir"
@@ -77,12 +78,50 @@ func (s isa) mask(n reg.Register) reg.Register {
 	return k
 }
 
+// A few is an AVX2 mask whose length is known. Moving that many values in plain
+// pieces is quicker than a masked store, and a later load need not wait for it.
+type few struct {
+	reg.Register // nil: a few is only ever passed where a mask is
+	n            int
+}
+
+// partial emits body for a vector of n values, where 0 < n < lanes. It may spoil n.
+func (s isa) partial(n reg.Register, body func(mask reg.Register)) {
+	if s == avx512 {
+		body(s.mask(n))
+		return
+	}
+	done := labels.next("done")
+	for count := 1; count < 3; count++ {
+		CMPQ(n, U8(count))
+		unless(JNE, func() { body(few{n: count}); JMP(LabelRef(done)) })
+	}
+	body(few{n: 3})
+	Label(done)
+}
+
+// whole emits an instruction that writes the low lanes of r, and tells avo that it zeroes the rest.
+func whole(opcode string, r reg.VecVirtual, inputs ...Op) {
+	Instruction(&ir.Instruction{Opcode: opcode, Operands: append(slices.Clip(inputs), r.AsX()), Inputs: inputs, Outputs: []Op{r}})
+}
+
 // load reads a vector. With a mask, the other lanes are zero and their memory is not touched.
 func (s isa) load(from Mem, mask reg.Register) reg.VecVirtual {
-	r := s.register()
-	switch {
+	return s.loadInto(s.register(), from, mask)
+}
+
+func (s isa) loadInto(r reg.VecVirtual, from Mem, mask reg.Register) reg.VecVirtual {
+	switch part, _ := mask.(few); {
 	case mask == nil:
 		VMOVUPD(from, r)
+	case part.n == 1:
+		whole("VMOVSD", r, from)
+	case part.n > 1:
+		if whole("VMOVUPD", r, from); part.n == 3 {
+			third := XMM()
+			VMOVSD(from.Offset(16), third)
+			VINSERTF128(U8(1), third, r, r)
+		}
 	case s == avx2:
 		VMASKMOVPD(from, mask, r)
 	default:
@@ -100,9 +139,17 @@ func (s isa) operand(from Mem, mask reg.Register) Op {
 }
 
 func (s isa) store(to Mem, v Op, mask reg.Register) {
-	switch {
+	switch part, _ := mask.(few); {
 	case mask == nil:
 		VMOVUPD(v, to)
+	case part.n == 1:
+		VMOVSD(v.(reg.Vec).AsX(), to)
+	case part.n > 1:
+		if VMOVUPD(v.(reg.Vec).AsX(), to); part.n == 3 {
+			third := XMM()
+			VEXTRACTF128(U8(1), v, third)
+			VMOVSD(third, to.Offset(16))
+		}
 	case s == avx2:
 		VMASKMOVPD(v, mask, to)
 	default:
@@ -113,7 +160,9 @@ func (s isa) store(to Mem, v Op, mask reg.Register) {
 // keep returns x in the lanes of mask, and zero elsewhere.
 func (s isa) keep(x Op, mask reg.Register) reg.VecVirtual {
 	r := s.register()
-	if s == avx2 {
+	if part, ok := mask.(few); ok {
+		VBLENDPD(U8(1<<part.n-1), x, s.zero(), r)
+	} else if s == avx2 {
 		VANDPD(x, mask, r)
 	} else {
 		VMOVAPD_Z(x, mask, r)
@@ -186,20 +235,20 @@ func (s isa) totals(vs []reg.VecVirtual) reg.VecVirtual {
 func (s isa) across(left reg.Register, unroll int, body func(at reg.Register, vectors int, mask reg.Register)) {
 	at := GP64()
 	XORL(at.As32(), at.As32())
-	whole := func(vectors int) {
+	loop := func(vectors int) {
 		countDown(left, vectors*s.lanes, func() {
 			body(at, vectors, nil)
 			ADDQ(U32(vectors*s.bytes()), at)
 		})
 	}
-	whole(unroll)
+	loop(unroll)
 	TESTQ(left, left)
 	unless(JEQ, func() {
 		if unroll > 1 {
-			whole(1)
+			loop(1)
 			TESTQ(left, left)
 		}
-		unless(JEQ, func() { body(at, 1, s.mask(left)) })
+		unless(JEQ, func() { s.partial(left, func(mask reg.Register) { body(at, 1, mask) }) })
 	})
 }
 
