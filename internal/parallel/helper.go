@@ -65,7 +65,7 @@ func help() {
 		}
 		if i, ok := j.claim(); ok {
 			looking.Add(-1)
-			if handedOver = j.run(i); handedOver {
+			if handedOver = j.run(i, &j.helped); handedOver {
 				return
 			}
 			looking.Add(1)

@@ -3,6 +3,7 @@ package parallel
 import (
 	"math"
 	"sync/atomic"
+	"time"
 )
 
 // A job is one call's tasks. A helper may still hold a job that has been
@@ -14,7 +15,17 @@ type job struct {
 	task    Task
 	wake    chan struct{}
 
-	quickest atomic.Int64 // the shortest time that a task took
+	own, helped tally // the tasks that the caller did, and those that helpers did
+}
+
+// A tally is the time that some tasks took.
+type tally struct{ tasks, time atomic.Int64 }
+
+func (t *tally) mean() time.Duration {
+	if t.tasks.Load() == 0 {
+		return math.MaxInt64
+	}
+	return time.Duration(t.time.Load() / t.tasks.Load())
 }
 
 const asleep = 1 << 40
@@ -28,7 +39,7 @@ func newJob() *job { return &job{wake: make(chan struct{}, 1)} }
 
 func (j *job) start(n int, task Task) {
 	j.task = task
-	j.quickest.Store(math.MaxInt64)
+	j.own, j.helped = tally{}, tally{}
 	j.left.Store(int64(n))
 	j.state.Store(uint64(n))
 }
@@ -50,7 +61,7 @@ func (j *job) claim() (i int, ok bool) {
 
 // run does a task that has been claimed. If that wakes the job's caller, the
 // caller has taken over this goroutine's core.
-func (j *job) run(i int) (woke bool) {
+func (j *job) run(i int, by *tally) (woke bool) {
 	defer func() {
 		if value := recover(); value != nil {
 			j.fail(&failure{i, value})
@@ -62,9 +73,8 @@ func (j *job) run(i int) (woke bool) {
 	if f := j.failure.Load(); f == nil || f.index > i {
 		start := now()
 		j.task.Do(i)
-		if took := int64(now() - start); took < j.quickest.Load() {
-			j.quickest.Store(took)
-		}
+		by.time.Add(int64(now() - start))
+		by.tasks.Add(1)
 	}
 	return false
 }
@@ -82,7 +92,7 @@ func (j *job) fail(f *failure) {
 // the rest. If that takes long, it lends out its core.
 func (j *job) finish() {
 	for i, ok := j.claim(); ok; i, ok = j.claim() {
-		j.run(i)
+		j.run(i, &j.own)
 	}
 	for start := now(); j.left.Load() > 0 && now()-start < linger; {
 	}

@@ -23,8 +23,9 @@ func Split(n int, task Task) {
 	pieces.Store(j)
 	hire(n - 1 - int(looking.Load()))
 	j.finish()
-	end := now()
-	savings.record(time.Duration(int64(n)*j.quickest.Load())-(end-start), end)
+	// Whichever side was not interrupted shows how long a task really takes.
+	alone, end := time.Duration(n)*min(j.own.mean(), j.helped.mean()), now()
+	savings.record(alone-(end-start), end)
 	reusable.Put(j)
 }
 
