@@ -8,14 +8,15 @@ import (
 // MaxDetail is the most points that a line keeps: two for each column of pixels.
 const MaxDetail = 1200
 
-const maxPieces = 500
+const (
+	maxPieces = 500 // of a path, kept apart
+	maxDots   = 3000
+)
 
 // Thin returns the mark with about detail points at most, chosen so that it
-// looks the same: a line keeps its ends, spikes and gaps, and a cloud its outliers.
+// looks the same: a line keeps its ends, spikes and gaps. Dots are left alone.
 func (m Mark) Thin(x, y Axis, detail int) Mark {
 	switch {
-	case m.Form == Dots && len(m.X) > 3*detail:
-		return m.pick(m.onePerCell(x, y, 3*detail))
 	case m.Form == Darts && len(m.X) > detail:
 		var keep []int
 		for i, stride := 0, 1; i < len(m.X); i += 2 * stride { // dense at the start, where the action is

@@ -33,7 +33,7 @@ func TestThinningKeepsOutliers(t *testing.T) {
 		s.X, s.Y = append(s.X, rng.NormFloat64()), append(s.Y, rng.NormFloat64())
 	}
 	s.X[150_000] = 9
-	if m := cleaned(t, Plot{Series: []Series{s}}).Marks[0]; len(m.X) > 3*MaxDetail || len(m.X) < MaxDetail || !slices.Contains(m.X, 9) {
+	if m := cleaned(t, Plot{Series: []Series{s}}).Marks[0]; len(m.X) > maxDots || len(m.X) < MaxDetail || !slices.Contains(m.X, 9) {
 		t.Errorf("%d points, with the outlier: %v", len(m.X), slices.Contains(m.X, 9))
 	}
 }

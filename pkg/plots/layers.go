@@ -25,6 +25,9 @@ func Variances(reports ...optlab.Report) Chart {
 		if slices.Contains(names, name) {
 			name = fmt.Sprintf("%s (%d)", name, i+1)
 		}
+		if len(reports) == 1 {
+			name = ""
+		}
 		names, values, grads = append(names, name), values.Add(Series(name, forward)), grads.Add(Series(name, backward))
 	}
 	if len(reports) == 0 {

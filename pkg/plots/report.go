@@ -87,7 +87,21 @@ func (p wholePage) render() (html, text string, err error) {
 func (r Report) String() string { return plain(r) }
 
 // Show displays the report below the cell, or prints it outside a notebook. It panics on an error.
-func (r Report) Show() { show(r) }
+func (r Report) Show() {
+	i := slices.IndexFunc(r.parts, func(p Part) bool { _, ok := p.(Chart); return ok })
+	if i < 0 || r.err != nil || !display.InNotebook() {
+		show(r)
+		return
+	}
+	// A chart goes in an output of its own, so that viewers which drop HTML still get its picture.
+	if i > 0 || r.title != "" {
+		show(Report{title: r.title, parts: r.parts[:i]})
+	}
+	r.parts[i].(Chart).Show()
+	if rest := r.parts[i+1:]; len(rest) > 0 {
+		Report{parts: rest}.Show()
+	}
+}
 
 // WriteHTML writes the report as one web page. See [Chart.WriteHTML].
 func (r Report) WriteHTML(w io.Writer) error {

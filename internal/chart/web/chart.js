@@ -68,5 +68,5 @@ function start(echarts) {
   draw();
   root.setAttribute('data-live', '');
   probe.ontransitionend = draw;
-  new ResizeObserver(() => body.clientWidth !== width && requestAnimationFrame(draw)).observe(root);
+  new ResizeObserver(() => body.clientWidth && body.clientWidth !== width && requestAnimationFrame(draw)).observe(root);
 }
