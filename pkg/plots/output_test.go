@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"encoding/xml"
+	"errors"
 	"io"
 	"math"
 	"math/rand/v2"
@@ -85,7 +86,7 @@ func TestNamesStayText(t *testing.T) {
 	var texts []string
 	for d := xml.NewDecoder(strings.NewReader(written(t, c.WriteSVG))); ; {
 		token, err := d.Token()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			break
 		}
 		if text, ok := must(token, err).(xml.CharData); ok {
