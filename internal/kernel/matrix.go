@@ -109,7 +109,7 @@ func panelWidth(m, left int) int {
 	switch most := vectors * lanes; {
 	case left <= most:
 		return left
-	case left <= most+lanes: // leave no sliver
+	case left < most+lanes: // leave no less than a vector
 		return most - lanes
 	default:
 		return most

@@ -100,17 +100,20 @@ func crossEntropy(grad, out, target []float64, n int, scale float64) (total floa
 		total -= shifted[int(class)]
 	}
 	kernel.Exp(grad, grad)
+	product := 1.0 // of sums, each at least 1, so that one logarithm serves many examples
 	for i, class := range target {
 		p, sum := row(grad, i, classes), 0.0
 		for _, e := range p {
 			sum += e
 		}
-		total += math.Log(sum)
+		if product *= sum; product > 1e200 {
+			total, product = total+math.Log(product), 1
+		}
 		share := scale / sum
 		for j := range p {
 			p[j] *= share
 		}
 		p[int(class)] -= scale
 	}
-	return total
+	return total + math.Log(product)
 }

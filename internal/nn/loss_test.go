@@ -24,6 +24,13 @@ func TestLossesByHand(t *testing.T) {
 	}
 }
 
+func TestCrossEntropyOfManyEvenGuesses(t *testing.T) {
+	const rows, classes = 500, 10
+	out := make([]float64, rows*classes)
+	total := CrossEntropy.sum(make([]float64, len(out)), out, make([]float64, rows), rows, 1)
+	wantClose(t, "mean loss", []float64{total / rows}, []float64{math.Ln10}, 1e-14)
+}
+
 // A run that has diverged must not look healthy.
 func TestNaNReachesTheLoss(t *testing.T) {
 	for actName, act := range activations {

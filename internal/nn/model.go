@@ -85,8 +85,9 @@ func NewModel(inputs int, layers []Layer) (*Model, error) {
 		inputs = l.Units
 	}
 	// A block should fit the cache, yet reuse each weight often, within a bound on memory.
-	const cached, most = 1 << 14, 1 << 19 // float64 values
-	m.blockRows = max(1, min(max(cached/m.floats&^7, 128), 512, most/m.floats))
+	const cached, usual, most = 1 << 14, 1 << 19, 1 << 22 // float64 values
+	m.blockRows = min(max(cached/m.floats&^7, 128), 512, usual/m.floats)
+	m.blockRows = max(m.blockRows, min(8, most/m.floats), 1)
 	return m, nil
 }
 
