@@ -12,6 +12,9 @@ import (
 // NaN if it is empty or holds a NaN.
 type Sample []float64
 
+// Sum returns the total.
+func (s Sample) Sum() float64 { return floats.Sum(s) }
+
 // Mean returns the average.
 func (s Sample) Mean() float64 { return stat.Mean(s, nil) }
 
