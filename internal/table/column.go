@@ -125,11 +125,12 @@ func (c *column) guess() error {
 	}
 	common := 10*texts >= texts+c.numbers
 	repeats := texts >= 3*len(words)
-	if err := c.checkUnits(words); err != nil && (len(words) > few || !repeats) {
-		return err
+	units := c.checkUnits(words)
+	if units != nil && texts > c.numbers && (len(words) > few || !repeats) {
+		return units
 	}
 	if c.numbers > 0 {
-		codes := common && len(words) > few // such as tickets, some with letters
+		codes := common && len(words) > few && units == nil // such as tickets, some with letters
 		grades := len(c.values(few)) <= few && (texts > c.numbers || common && repeats)
 		if !codes && !grades {
 			return c.asNumbers()

@@ -86,6 +86,9 @@ func (g *grid) interpret(o Options) (*Table, error) {
 	if o.Task != "" && o.Task != Regression && o.Task != Classification {
 		return nil, fmt.Errorf("the task is %q, want %q or %q", o.Task, Regression, Classification)
 	}
+	if len(g.columns) == 1 && g.targets == nil && g.lastLine > 0 {
+		return nil, fmt.Errorf("it has one column, want features and a target: if a line holds several, name what separates them, as in %s", FormatOption("Separator", ":"))
+	}
 	roles, err := g.roles(o)
 	if err != nil {
 		return nil, err
@@ -95,9 +98,12 @@ func (g *grid) interpret(o Options) (*Table, error) {
 		return nil, err
 	}
 	var listed []*column
+	blank := 0
 	for _, c := range g.columns {
 		switch {
-		case c == target || c.heading == "" && c.missing == g.rows:
+		case c == target:
+		case c.heading == "" && c.missing == g.rows:
+			blank++
 		case roles[c] == guessed && c.numbersRows():
 			g.note("%q only numbers or names the rows, so it is no feature. To use it, add %s.", c.name, columnOption("Keep", c.name))
 		default:
@@ -108,6 +114,9 @@ func (g *grid) interpret(o Options) (*Table, error) {
 				return nil, err
 			}
 		}
+	}
+	if blank > 0 {
+		g.note("Dropped %s with no name and no values.", Count(blank, "column"))
 	}
 	if target == nil {
 		if target = g.guessTarget(listed); target == nil {
@@ -123,9 +132,6 @@ func (g *grid) interpret(o Options) (*Table, error) {
 	}
 	if err := target.settleTarget(o.Task); err != nil {
 		return nil, err
-	}
-	if len(g.columns) == 1 && g.targets == nil && g.lastLine > 0 {
-		return nil, fmt.Errorf("it has one column, want features and a target: if the line holds several, name what separates them, as in %s", FormatOption("Separator", ":"))
 	}
 	summary := g.summarise(listed, target)
 	t := g.extract(slices.DeleteFunc(listed, func(c *column) bool { return c.aside != "" }), target)
