@@ -45,7 +45,7 @@ func sliders() plots.Part {
 	return plots.Slider2("rate ε", optlab.LinSpace(0.2, 2.6, 13), "momentum α", optlab.LinSpace(0, 0.9, 10),
 		func(rate, alpha float64) plots.Chart {
 			res := optlab.Train(optlab.Valley(25), optlab.Momentum(rate, alpha)).Steps(60).MustRun()
-			return plots.Panels(plots.Paths(res), plots.Excess(res).YRange(1e-10, 1e3))
+			return plots.Panels(plots.Paths(res).XRange(-11, 4).YRange(-3, 3), plots.Excess(res).YRange(1e-10, 1e3))
 		}).StartAt(6, 7)
 }
 

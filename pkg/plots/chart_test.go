@@ -68,6 +68,13 @@ func TestAnOptimizerKeepsItsColour(t *testing.T) {
 	}
 }
 
+func TestTheLegendTellsNamesakesApart(t *testing.T) {
+	a := Series("a", []int{1, 2})
+	if legend := must(a.Add(a, a.Dashed()).scene()).Frames[0][0].Legend; len(legend) != 2 || legend[0].Color != legend[1].Color {
+		t.Errorf("the legend is %+v, want a solid and a dashed entry in one colour", legend)
+	}
+}
+
 func TestTheColoursAreThePalette(t *testing.T) {
 	if got := texts([]Color{Blue, Red, Green, Pink, Orange, Sky, Indigo, Brown}, func(c Color) string { return string(c) }); !slices.Equal(got, chart.Palette) {
 		t.Errorf("got %v, want %v", got, chart.Palette)

@@ -53,8 +53,7 @@ func Confusion(res *optlab.Result) Chart {
 	series = append(series, dots, chart.Series{Kind: chart.Line, Name: "their mean", Style: chart.Style{Color: chart.Ink},
 		X: xs, Y: xs.Map(func(x float64) float64 { return move(x).Loss() })})
 	terms := newChart(chart.Plot{Title: "The terms of " + r.Problem.Name}, fixed(series...)).Labels("θ", "loss").XRange(lo-room, hi+room)
-	band := chart.Series{Kind: chart.Zone, Name: region, Y: []float64{lo, hi}}
-	return Panels(terms, iterates.Title("The iterates").with(fixed(band)).YRange(lo-room, hi+2*room))
+	return Panels(terms, iterates.Title("The iterates").ShadeY(lo, hi, region).YRange(lo-room, hi+2*room))
 }
 
 // root returns where a rising function crosses zero, searching outwards from x, or NaN.

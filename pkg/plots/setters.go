@@ -93,6 +93,11 @@ func (c Chart) Shade(from, to float64, label string) Chart {
 	return c.with(fixed(chart.Series{Kind: chart.Zone, Name: label, X: []float64{from, to}}))
 }
 
+// ShadeY tints the plot between two values of y.
+func (c Chart) ShadeY(from, to float64, label string) Chart {
+	return c.with(fixed(chart.Series{Kind: chart.Zone, Name: label, Y: []float64{min(from, to), max(from, to)}}))
+}
+
 // Mark puts a labelled star at a point.
 func (c Chart) Mark(x, y float64, label string) Chart {
 	at := chart.Series{Kind: chart.Labels, X: []float64{x}, Y: []float64{y}, Labels: []string{label}, Style: chart.Style{Size: 11}}

@@ -104,9 +104,9 @@ func (s Sheet) render() (page, text string, err error) {
 	line := func(tag, rule string, texts []string) {
 		h.WriteString(`<tr style="background:none;border-bottom:1px solid rgba(128,128,128,` + rule + `)">`)
 		for i, text := range texts {
-			style := align[i]
-			if utf8.RuneCountInString(text) <= 28 { // short cells stay whole, and the table scrolls
-				style += ";white-space:nowrap"
+			style := align[i] + ";white-space:nowrap" // on a narrow screen the table scrolls
+			if utf8.RuneCountInString(text) > 28 {
+				style = align[i] + ";min-width:17em"
 			}
 			fmt.Fprintf(&h, `<%s style="padding:4px 10px;text-align:%s">%s</%[1]s>`, tag, style, escape(text))
 			texts[i] = strings.Join(strings.Fields(text), " ")

@@ -16,7 +16,7 @@ function swatch({form, color, dash, symbol}) {
 }
 function colorBar(z) {
   const u = unit(z), bar = make('div', `position:relative;flex:0 1 260px;height:9px;margin:5px 14px 17px 8px;background:linear-gradient(90deg,${z.ramp})`);
-  z.ticks.forEach((v, i) => (z.ticks.length < 6 || i % 2 === 0) &&
+  z.ticks.forEach((v, i) => (z.ticks.length < 7 || (z.ticks.length - i) % 2) &&
     bar.append(quiet(z.labels[i], `position:absolute;top:10px;font-size:11px;transform:translateX(-50%);left:${100 * u(v)}%`)));
   return make('div', 'display:flex;gap:6px;width:100%', make('span', 'flex:none;max-width:50%', z.label), bar);
 }
