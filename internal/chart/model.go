@@ -105,13 +105,14 @@ type Field func(xs, ys []float64) ([][]float64, error)
 
 // Style is the look of a series. The zero value is the default.
 type Style struct {
-	Color  string // "#rrggbb"
-	Slot   int    // the palette entry wanted, from 1
-	Dashed bool
-	Dots   bool // marks each point of a line
-	Faint  bool
-	Symbol Symbol
-	Size   float64 // a line's width or a point's diameter, in pixels
+	Color   string // "#rrggbb"
+	Painted bool   // Color is the user's choice, not that of a backdrop
+	Slot    int    // the palette entry wanted, from 1
+	Dashed  bool
+	Dots    bool // marks each point of a line
+	Faint   bool
+	Symbol  Symbol
+	Size    float64 // a line's width or a point's diameter, in pixels
 }
 
 // A Symbol is the shape of a point.

@@ -202,8 +202,22 @@ func (p *plot) summarise(s *chart.Series, samples []optlab.Sample, of string) {
 	if n == 1 || slices.Equal(s.Lo, s.Hi) || p.eachSeed && of == "seeds" {
 		s.Lo, s.Hi = nil, nil
 	} else {
-		p.note(fmt.Sprintf("Lines are the %s of %d %s, and bands hold the middle 80%%.", name, n, of))
+		p.noteBands(name, n, of)
 	}
+}
+
+// noteBands explains the bands in one line, which gives their count only if they agree on it.
+func (p *plot) noteBands(middle string, n int, of string) {
+	before, after := "Lines are the "+middle+" of ", " "+of+", and bands hold the middle 80%."
+	text := before + fmt.Sprint(n) + after
+	p.Notes = slices.Clone(p.Notes)
+	for i, other := range p.Notes {
+		if other != text && strings.HasPrefix(other, before) && strings.HasSuffix(other, after) {
+			text = before + "the" + after
+			p.Notes[i] = text
+		}
+	}
+	p.note(text)
 }
 
 // timeline adds a series that has a value for each of the run's records, against the plot's clock.

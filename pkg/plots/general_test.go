@@ -47,3 +47,12 @@ func TestSliderFramesFollowTheirValues(t *testing.T) {
 		t.Errorf("the values read %v", got)
 	}
 }
+
+func TestStylesChainInAnyOrder(t *testing.T) {
+	line := Series("a", []float64{1, 2})
+	for _, c := range []Chart{line.Color(Black).Dashed().Faint(), line.Faint().Dashed().Color(Red).Color(Black)} {
+		if s := plotsOf(t, c)[0].Series[0]; !s.Dashed || !s.Faint || s.Color != string(Black) {
+			t.Errorf("the style is %+v", s.Style)
+		}
+	}
+}

@@ -131,7 +131,7 @@ func (c Chart) restyle(change func(s *chart.Series)) Chart {
 			first := len(p.Series)
 			err := p.run(layers)
 			for i := first; i < len(p.Series); i++ {
-				if s := &p.Series[i]; s.Color == "" && s.Coloured() {
+				if s := &p.Series[i]; (s.Color == "" || s.Painted) && s.Coloured() {
 					change(s)
 				}
 			}
@@ -179,5 +179,5 @@ func (c Chart) Color(color Color) Chart {
 	hex := strings.ToLower(string(color))
 	_, ok := chart.RGB(hex)
 	return c.check(ok, `Color: %q is no colour: use one such as plots.Blue, or "#rrggbb"`, color).
-		restyle(func(s *chart.Series) { s.Color = hex })
+		restyle(func(s *chart.Series) { s.Color, s.Painted = hex, true })
 }

@@ -62,7 +62,7 @@ function newPanel(echarts, hidden, redraw) {
     marks = p.marks.map(m => resolve(m, unit(x), unit(y), time)).filter(m => !hidden.has(m.name));
     const width = el.clientWidth || 600, textWidth = t => echarts.format.getTextRect(t, '11.5px ' + font).width;
     const ticks = Math.min(width / 3, Math.max(0, ...y.labels.map(textWidth))) + 11;
-    let left = p.bare ? 0 : ticks + (y.label ? 23 : 2);
+    let left = p.bare ? 0 : ticks + (y.label ? 27 : 2);
     const slot = (width - left) / x.labels.length - 8;
     // Categories wrap at spaces, or lean if they still do not fit.
     const wrapped = x.labels.map(t => t.split(' ').reduce((all, word) =>
@@ -78,7 +78,7 @@ function newPanel(echarts, hidden, redraw) {
     if (x.named) Object.assign(xAxis.axisLabel, {hideOverlap: false}, lean && {rotate: 50, width: 130, overflow: 'truncate'});
     chart = chart || echarts.init(canvas, null, {renderer: 'svg', width, height});
     if (chart.getWidth() !== width || chart.getHeight() !== height) chart.resize({width, height});
-    chart.setOption({animation: false, textStyle: {fontFamily: font}, grid: box, xAxis, yAxis: axis(y, ticks + 5, false, p, grid), series: marks.flatMap(series)}, true);
+    chart.setOption({animation: false, textStyle: {fontFamily: font}, grid: box, xAxis, yAxis: axis(y, ticks + 9, false, p, grid), series: marks.flatMap(series)}, true);
     canvas.querySelectorAll('image').forEach(i => i.setAttribute('preserveAspectRatio', 'none'));
     canvas.setAttribute('aria-label', spec.alt);
     leave();
