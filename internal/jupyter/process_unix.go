@@ -7,10 +7,10 @@ import (
 	"syscall"
 )
 
-// bindToParent gives cmd a process group, which cancelling it ends. So Ctrl-C
-// reaches the launcher alone, and the launcher stops things in order.
+// bindToParent gives cmd a session of its own, which cancelling it ends. So
+// Ctrl-C reaches the launcher alone, and no child can wait on the terminal.
 func bindToParent(cmd *exec.Cmd) {
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	endWithParent(cmd.SysProcAttr)
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM) }
 }
