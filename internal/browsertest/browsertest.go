@@ -51,6 +51,7 @@ func Open(t testing.TB, address string) *Page {
 	}
 	p := &Page{Page: tab, t: t}
 	go tab.EachEvent(p.noteRequest, p.noteException)()
+	t.Cleanup(p.keepFailure)
 	p.Resize(1200, 900)
 	p.Go(address)
 	return p
@@ -84,6 +85,17 @@ func start(t testing.TB) *rod.Browser {
 		l.Cleanup()
 	})
 	return browser
+}
+
+// keepFailure saves a picture of the page as a failed test left it.
+func (p *Page) keepFailure() {
+	if !p.t.Failed() {
+		return
+	}
+	file := filepath.Join(os.TempDir(), "failed-"+filepath.Base(p.t.Name())+".png")
+	if png, err := p.Timeout(patience).Screenshot(false, nil); err == nil && os.WriteFile(file, png, 0o600) == nil {
+		p.t.Log("the page is pictured in", file)
+	}
 }
 
 func (p *Page) noteRequest(e *proto.NetworkRequestWillBeSent) {
