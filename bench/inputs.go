@@ -1,14 +1,8 @@
 package main
 
 import (
-	"bytes"
-	"compress/gzip"
-	"fmt"
-	"io"
 	"math"
 	"math/rand/v2"
-	"os"
-	"path/filepath"
 
 	"github.com/optlab-go/optlab/pkg/optlab"
 )
@@ -64,30 +58,6 @@ func lstmStart(cols, hidden int) (theta optlab.Vector) {
 	theta = append(theta, uniform(13, hidden)...)
 	theta.Scale(1 / math.Sqrt(float64(hidden)))
 	return theta
-}
-
-// fashion returns Fashion-MNIST's training images, cut to whole batches.
-func fashion(folder string, batch int) optlab.Data {
-	const pixels = 28 * 28
-	labels := optlab.Must(io.ReadAll(openIDX(folder, "labels-idx1", 8)))
-	images, image := openIDX(folder, "images-idx3", 16), make([]byte, pixels)
-	return optlab.Synthetic("Fashion-MNIST", len(labels)/batch*batch, pixels, func(x []float64, i int, _ *rand.Rand) float64 {
-		optlab.Must(io.ReadFull(images, image))
-		for j, value := range image {
-			x[j] = float64(value) / 255
-		}
-		return float64(labels[i])
-	}).Classes()
-}
-
-func openIDX(folder, name string, header int64) io.Reader {
-	packed, err := os.ReadFile(filepath.Join(folder, "train-"+name+"-ubyte.gz"))
-	if err != nil {
-		panic(fmt.Errorf("%w: install dataset-fashion-mnist, or pass --fashion DIR", err))
-	}
-	r := optlab.Must(gzip.NewReader(bytes.NewReader(packed)))
-	optlab.Must(io.CopyN(io.Discard, r, header))
-	return r
 }
 
 // rowsFrom is a sampler that goes round and round the rows, from a given one.

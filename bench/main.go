@@ -28,6 +28,8 @@ func main() {
 	}
 }
 
+const debianFashion = "/usr/share/datasets/fashion-mnist"
+
 type options struct {
 	only, peers      list
 	shape            sizes
@@ -73,7 +75,7 @@ func parse(args []string) (o options, err error) {
 	flags.IntVar(&o.repeat, "repeat", 3, "warm runs after the first call")
 	flags.IntVar(&o.threads, "threads", 0, "cores to use (default: all)")
 	flags.BoolVar(&o.inOrder, "in-order", false, "no shuffling: compare losses, not times")
-	flags.StringVar(&o.fashion, "fashion", "/usr/share/datasets/fashion-mnist", "Fashion-MNIST's `folder`")
+	flags.StringVar(&o.fashion, "fashion", debianFashion, "Fashion-MNIST's `folder`")
 	flags.BoolVar(&o.compare, "compare", false, "run the peers too, and print the ratios")
 	flags.Var(&o.peers, "peer", "with --compare, the `peers` to run (default: all)")
 	flags.StringVar(&o.python, "python", "python3", "with --compare, the `interpreter` that has the peers")

@@ -2,7 +2,6 @@ package main
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -27,10 +26,11 @@ func TestLossesMatchJAX(t *testing.T) {
 			for size, n := range want.Shape {
 				args = append(args, fmt.Sprint(size, "=", n))
 			}
-			var out bytes.Buffer
-			if err := run(args, &out); errors.Is(err, os.ErrNotExist) {
+			if _, err := os.Stat(debianFashion); err != nil && want.Workload == "fashion-net" {
 				t.Skip(err)
-			} else if err != nil {
+			}
+			var out bytes.Buffer
+			if err := run(args, &out); err != nil {
 				t.Fatal(err)
 			}
 			got, err := readTimings(out.Bytes())
@@ -52,7 +52,7 @@ func TestBadFlagsAreRefused(t *testing.T) {
 		"--only lstm --shape batch=9 rows=8":    "more than the 8 rows",
 		"--repeat 0":                            "at least 1",
 		"sweep":                                 "choose workloads with --only",
-		"--only fashion-net --fashion testdata": "pass --fashion DIR",
+		"--only fashion-net --fashion testdata": "testdata",
 	} {
 		if err := run(strings.Fields(args), io.Discard); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got error %v, want one with %q", args, err, want)

@@ -79,14 +79,12 @@ func smallNet(n sizes, o options) work {
 	return adam(net.Fit(data, optlab.Squared).From(glorot(1, n["hidden"], 1)...), o.batches(n["batch"]), n["steps"])
 }
 
-func digitsNet(n sizes, o options) work {
-	rows := optlab.Must(optlab.Digits().Load()).Rows
-	return classifier(optlab.Digits().First(rows/n["batch"]*n["batch"]), 2, n, o)
-}
+func digitsNet(n sizes, o options) work { return classifier(optlab.Digits(), 2, n, o) }
 
-func fashionNet(n sizes, o options) work { return classifier(fashion(o.fashion, n["batch"]), 1, n, o) }
+func fashionNet(n sizes, o options) work { return classifier(optlab.FashionMNIST(o.fashion), 1, n, o) }
 
-func classifier(data optlab.Data, depth int, n sizes, o options) work {
+func classifier(all optlab.Data, depth int, n sizes, o options) work {
+	data := all.First(optlab.Must(all.Load()).Rows / n["batch"] * n["batch"])
 	examples := optlab.Must(data.Load())
 	net := optlab.NewNet().Stack(depth, n["hidden"], optlab.ReLU).Dense(10, optlab.Identity)
 	start := glorot(slices.Concat([]int{examples.Inputs}, slices.Repeat([]int{n["hidden"]}, depth), []int{10})...)
