@@ -21,7 +21,9 @@ type compareFlags struct {
 	epochs, batch, seeds  int
 }
 
-func init() {
+func init() { root.AddCommand(compareCommand()) }
+
+func compareCommand() *cobra.Command {
 	var f compareFlags
 	cmd := &cobra.Command{
 		Use:   "compare DATA --out FILE.html",
@@ -47,7 +49,7 @@ It prints a table and writes a report. "optlab data" shows how a file is read.`,
 	flags.StringSliceVar(&f.optimizers, "optimizers", usualNames(), "the `NAMES` of those that race")
 	flags.StringVar(&f.test, "test", "", "take the test rows from `FILE`")
 	f.addTo(cmd)
-	root.AddCommand(cmd)
+	return cmd
 }
 
 func usualNames() (names []string) {

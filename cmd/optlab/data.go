@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -31,7 +32,9 @@ type dataFlags struct {
 	json                     bool
 }
 
-func init() {
+func init() { root.AddCommand(dataCommand()) }
+
+func dataCommand() *cobra.Command {
 	var f dataFlags
 	cmd := &cobra.Command{
 		Use:   "data FILE",
@@ -57,7 +60,7 @@ A column COL is a name, in any letter case, or a number from 1.`,
 		},
 	}
 	f.addTo(cmd)
-	root.AddCommand(cmd)
+	return cmd
 }
 
 func oneDataSet(cmd *cobra.Command, args []string) error {
@@ -141,7 +144,7 @@ func interruptibly[T any](ctx context.Context, work func() (T, error)) (none T, 
 		return none, ctx.Err()
 	case err := <-done:
 		if err != nil {
-			return none, fmt.Errorf("%s", strings.TrimPrefix(err.Error(), "optlab: "))
+			return none, errors.New(strings.TrimPrefix(strings.TrimPrefix(err.Error(), "optlab: "), "compare: "))
 		}
 		return result, nil
 	}

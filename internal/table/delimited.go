@@ -47,7 +47,7 @@ func readText(open opener, f Format) (*grid, error) {
 		return nil, err
 	}
 	for {
-		g, err := l.fill(c.filled, newCellReader(numbers, f.Missing), func(yield func(record) error) error { return d.each(open, yield) })
+		g, err := l.fill(c.filled, newCellReader(numbers, f.Missing), d.records(open).ahead)
 		switch {
 		case errors.Is(err, csv.ErrBareQuote) && !d.bare:
 			d.bare = true
@@ -122,14 +122,16 @@ func countNumbers(records []record) (n int) {
 	return n
 }
 
-// each yields the records that are not blank. Their cells last until the next.
-func (d dialect) each(open opener, yield func(record) error) error {
-	return d.read(open, d.bare, func(r record) error {
-		if d.bare && slices.ContainsFunc(r.cells, func(cell string) bool { return strings.Contains(cell, "\n") }) {
-			return unclosedQuote(r.line)
-		}
-		return yield(r)
-	})
+// records walks the records that are not blank.
+func (d dialect) records(open opener) walk {
+	return func(yield func(record) error) error {
+		return d.read(open, d.bare, func(r record) error {
+			if d.bare && slices.ContainsFunc(r.cells, func(cell string) bool { return strings.Contains(cell, "\n") }) {
+				return unclosedQuote(r.line)
+			}
+			return yield(r)
+		})
+	}
 }
 
 func unclosedQuote(line int) error {

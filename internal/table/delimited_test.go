@@ -190,3 +190,10 @@ func TestAnyTableOfNumbersComesBack(t *testing.T) {
 		}
 	})
 }
+
+func TestTheFirstFaultOfALongFileIsNamed(t *testing.T) {
+	rows := strings.Repeat(body, 3000)
+	_, err := Read(fromBytes(header+rows+"1,ash\n"+rows+"1,\"ash\n"+rows), Options{})
+	wantError(t, err, "line 18002 has 2 cells")
+	same(t, "rows", mustRead(t, header+rows, Options{}).Rows, 18000)
+}

@@ -70,7 +70,11 @@ func (g *grid) addRow() []float64 {
 func (g *grid) add(r record, reader *cellReader) {
 	row := g.addRow()
 	for j, c := range g.columns {
-		if row[j] = math.NaN(); j < len(r.cells) {
+		if j >= len(r.cells) {
+			row[j] = math.NaN()
+		} else if v, ok := reader.short(r.cells[j]); ok && reader.missing == nil {
+			row[j] = v
+		} else {
 			row[j] = reader.read(c, r.cells[j], r.line)
 		}
 	}
@@ -78,7 +82,7 @@ func (g *grid) add(r record, reader *cellReader) {
 }
 
 // fill reads the records of a sheet, of which there are at most so many, into a grid.
-func (l layout) fill(most int, reader *cellReader, each func(yield func(record) error) error) (*grid, error) {
+func (l layout) fill(most int, reader *cellReader, each walk) (*grid, error) {
 	g, err := newGrid(most, l.width)
 	if err != nil {
 		return nil, err
