@@ -201,6 +201,9 @@ func (c *column) checkUnits(words []word) error {
 func (c *column) notNumber(w word) error {
 	where := fmt.Sprintf("%s %d, %q", c.grid.place, w.line, c.name)
 	switch mark := markOf(w.text); {
+	case w.line == c.grid.firstLine && c.grid.named && !strings.ContainsAny(w.text, "0123456789"):
+		return fmt.Errorf("%s: %.40q is not a finite number, in a column of numbers: correct it; or use %s if it means no value, or %s if this line is the header",
+			where, w.text, FormatOption("Missing", []string{fmt.Sprintf("%.40s", w.text)}), FormatOption("Skip", w.line-1))
 	case mark != 0:
 		return fmt.Errorf("%s: %q has another decimal mark than the numbers around it: correct it, or use %s", where, w.text, FormatOption("Decimal", string(mark)))
 	case isNumber(w.text):

@@ -12,15 +12,16 @@ import (
 // A grid is a file's cells, row after row. A cell is a number, NaN if it is
 // missing, or a word: a NaN whose low bits index its column's words.
 type grid struct {
-	cells    []float64
-	rows     int
-	columns  []*column
-	named    bool
-	sparse   bool   // LIBSVM: the label is first, and columns that are absent are 0
-	place    string // what messages call a row's position
-	lastLine int
-	targets  *grid // from a file of their own, or nil
-	notes    []string
+	cells     []float64
+	rows      int
+	columns   []*column
+	named     bool
+	sparse    bool   // LIBSVM: the label is first, and columns that are absent are 0
+	place     string // what messages call a row's position
+	firstLine int    // of a sheet's data
+	lastLine  int
+	targets   *grid // from a file of their own, or nil
+	notes     []string
 }
 
 const wordTag = 0x7FF80001
@@ -87,7 +88,7 @@ func (l layout) fill(most int, reader *cellReader, each walk) (*grid, error) {
 	if err != nil {
 		return nil, err
 	}
-	if g.notes = slices.Clone(l.notes); l.names != nil {
+	if g.notes, g.firstLine = slices.Clone(l.notes), l.firstLine; l.names != nil {
 		g.name(l.names)
 	}
 	var remarks []record // the first of the comments and footnotes

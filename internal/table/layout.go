@@ -108,16 +108,22 @@ func (s survey) heads(i int, first bool) bool {
 	r := s.head[i]
 	numbers, words := s.inNumeric(r)
 	switch {
-	case len(words) == 1 && numbers == 0 && !first: // a unit, or a mistyped number
-		return !strings.ContainsAny(words[0], "0123456789") && !s.recurs(i)
+	case !first: // one word alone may be a mistyped number
+		return numbers == 0 && (len(words) > 1 || len(words) == 1 && isUnit(words[0]))
 	case len(words) > numbers:
 		return true
-	case !first:
-		return false
 	case !slices.Contains(s.numeric, true):
 		return !s.recurs(i)
 	}
 	return counts(r.cells) && !slices.ContainsFunc(s.head[i+1:], func(r record) bool { return counts(r.cells) })
+}
+
+// isUnit knows a unit by its brackets or signs, or as one of the commonest.
+func isUnit(cell string) bool {
+	cell = clean(cell)
+	return strings.HasPrefix(cell, "(") || strings.HasPrefix(cell, "[") ||
+		len(cell) <= 8 && strings.ContainsAny(cell, "%/°µ$€£") && !strings.ContainsAny(cell, "0123456789") ||
+		isAny(cell, "mm", "cm", "m", "km", "mg", "g", "kg", "ms", "s", "min", "h", "days", "years", "ml", "hz", "kw", "kwh", "usd", "eur")
 }
 
 // recurs reports whether one of row i's words comes again further down its column.
@@ -224,7 +230,10 @@ func (s survey) better(a, b record) bool {
 	if fitsA, fitsB := len(a.cells) == usual, len(b.cells) == usual; fitsA != fitsB {
 		return fitsA
 	}
-	return distinct(a.cells) > distinct(b.cells)
+	if inA, inB := distinct(a.cells), distinct(b.cells); inA != inB {
+		return inA > inB
+	}
+	return !slices.ContainsFunc(a.cells, isUnit) // or else b is a title
 }
 
 // fit makes sure that the header names the columns that the rows have.

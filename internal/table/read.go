@@ -97,6 +97,9 @@ func (g *grid) interpret(o Options) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
+	if likely := g.guessTarget(g.columns); o.Task == Classification && target == nil && likely != nil && roles[likely] == guessed && likely.numbers > 0 {
+		roles[likely] = categorical // so that a class among numbers is no typo
+	}
 	var listed []*column
 	blank := 0
 	for _, c := range g.columns {
@@ -107,9 +110,7 @@ func (g *grid) interpret(o Options) (*Table, error) {
 		case roles[c] == guessed && c.numbersRows():
 			g.note("%q only numbers or names the rows, so it is no feature. To use it, add %s.", c.name, columnOption("Keep", c.name))
 		default:
-			if listed = append(listed, c); o.Task == Classification && target == nil && c == g.guessTarget(g.columns) {
-				roles[c] = categorical
-			}
+			listed = append(listed, c)
 			if err := c.settle(roles[c]); err != nil {
 				return nil, err
 			}
@@ -156,7 +157,7 @@ func (g *grid) givenTarget(name string) (*column, error) {
 
 // guessTarget prefers a column that is named as one, then the last, then the first.
 func (g *grid) guessTarget(columns []*column) *column {
-	columns = slices.DeleteFunc(slices.Clone(columns), func(c *column) bool { return c.aside == asIgnored || c.missing == g.rows })
+	columns = slices.DeleteFunc(slices.Clone(columns), func(c *column) bool { return c.aside == asIgnored || c.aside == asRemarks || c.missing == g.rows })
 	usable := slices.DeleteFunc(slices.Clone(columns), func(c *column) bool { return c.aside != "" })
 	if i := slices.IndexFunc(usable, func(c *column) bool { return isAny(c.name, "target", "label", "class") }); i >= 0 {
 		return usable[i]
@@ -192,7 +193,11 @@ func (c *column) numbersRows() bool {
 	return c.heading != "x" // R calls it X
 }
 
-const asIgnored = "ignored"
+// Two reasons to set a column aside, which also keep it from counting as the last.
+const (
+	asIgnored = "ignored"
+	asRemarks = "remarks under no name"
+)
 
 func (c *column) settle(r role) error {
 	switch {
@@ -201,6 +206,9 @@ func (c *column) settle(r role) error {
 		return nil
 	case c.missing == c.grid.rows:
 		c.aside = "no values"
+		return nil
+	case r == guessed && c.grid.named && c.heading == "" && 2*c.missing > c.grid.rows:
+		c.category, c.aside = c.texts > 0, asRemarks
 		return nil
 	case r == categorical:
 		return c.asCategories()

@@ -93,6 +93,11 @@ func TestChoosingTheTarget(t *testing.T) {
 	wantError(t, err, "both named")
 }
 
+func TestARemarkBesideTheTableIsNoTarget(t *testing.T) {
+	table := mustRead(t, "a,y,\n1,3.5,\n4,7,see note\n1,3,\n", Options{})
+	same(t, "X and Y", []any{table.X, table.Y}, "[[1 4 1] [3.5 7 3]]")
+}
+
 func TestCountingColumnsThatAreFeatures(t *testing.T) {
 	row := func(i int) string { return fmt.Sprintf("%d,0.5,%d.5", i+1, i) }
 	same(t, "day", len(mustRead(t, generated("day,z,y", 9, row), Options{}).Features), 2)
