@@ -35,6 +35,9 @@ func libraryFiles(source fs.FS) (map[string][]byte, error) {
 		skip := !slices.Contains([]string{"go.mod", "go.sum", "pkg", "datasets", "internal"}, top) ||
 			strings.ContainsAny(d.Name()[:1], "._") || d.Name() == "testdata" || strings.HasSuffix(name, "_test.go") ||
 			name == "internal/browsertest" || path.Dir(name) == "internal/jupyter" && name != supervisorDir
+		if _, err := fs.Stat(source, name+"/go.mod"); err == nil {
+			skip = true // another module
+		}
 		switch {
 		case skip && d.IsDir():
 			return fs.SkipDir

@@ -14,7 +14,7 @@ func TestLibraryIsWhatKernelsNeed(t *testing.T) {
 	tree := fstest.MapFS{}
 	for _, name := range append([]string{
 		"embed.go", "notebooks/homework/source/1.ipynb", "pkg/optlab/sgd_test.go", "pkg/optlab/testdata/x",
-		"pkg/.hidden", "internal/jupyter/lab.go", "internal/jupyter/site/style.css", "internal/browsertest/b.go",
+		"pkg/.hidden", "internal/gen/go.mod", "internal/jupyter/lab.go", "internal/jupyter/site/style.css", "internal/browsertest/b.go",
 	}, needed...) {
 		tree[name] = &fstest.MapFile{}
 	}

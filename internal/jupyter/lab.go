@@ -91,6 +91,6 @@ func (in *Install) completeQuietly(ctx context.Context) {
 			in.Progress.Printf("Code completion is ready. A kernel that is already running gets it when you restart it.")
 		}
 	case ctx.Err() == nil:
-		in.Progress.Printf("Notebooks work, but without code completion: %v", err)
+		in.Progress.Printf("Code completion could not be built, perhaps for lack of a network. All else works; `optlab setup` tries again and says why.")
 	}
 }

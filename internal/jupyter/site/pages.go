@@ -57,15 +57,18 @@ func (p Page) Number() string {
 	return ""
 }
 
+var scriptElement = regexp.MustCompile(`(?s)<script.*?</script>`)
+
 // render fills in the template. local gives the address of an installed script.
 func (v view) render(scripts Scripts, local func(assets.Script, []byte) string) ([]byte, error) {
 	var plain bytes.Buffer
 	if err := templates.ExecuteTemplate(&plain, "content", v); err != nil {
 		return nil, err
 	}
+	visible := scriptElement.ReplaceAll(plain.Bytes(), nil)
 	tag := func(s assets.Script, signs ...string) *scriptTag {
 		for _, sign := range signs {
-			if !bytes.Contains(plain.Bytes(), []byte(sign)) {
+			if !bytes.Contains(visible, []byte(sign)) {
 				continue
 			}
 			if data := scripts(s); data != nil {

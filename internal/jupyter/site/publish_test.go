@@ -44,7 +44,7 @@ func TestSite(t *testing.T) {
 	claim := Claim{ID: "A1", Claim: markup, Measured: markup, Verdict: "holds", Passed: true, ControlFailed: true}
 	dir := t.TempDir()
 	must(t, Target(dir).Write(markup, []Page{
-		page("01-a", `<a href="b%20%232.ipynb#part">on</a> <div class="optlab-chart"></div>`, claim),
+		page("01-a", `<a href="b%20%232.ipynb#part">on</a> <div class="optlab-chart"></div><script>$()</script>`, claim),
 		page("b #2", "$x$"),
 	}, installed))
 
