@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"path/filepath"
 	"reflect"
 	"regexp"
 	"runtime"
@@ -23,15 +24,29 @@ type place struct {
 	line int
 }
 
-// placeOf returns where a function begins, and its name without the package.
+// placeOf returns where a function begins, and its full name.
 func placeOf(function any) (p place, name string) {
 	f := runtime.FuncForPC(reflect.ValueOf(function).Pointer())
 	if f == nil {
 		return p, ""
 	}
 	p.file, p.line = f.FileLine(f.Entry())
-	name = f.Name()
-	return p, name[strings.LastIndex(name, ".")+1:]
+	return p, f.Name()
+}
+
+// ownFunction is [ownWork] for a function value, which may be the library's outright.
+func ownFunction(function any) Outcome {
+	where, name := placeOf(function)
+	if strings.HasPrefix(name, libraryPath+".") {
+		return miss("Your answer is %s.", strings.TrimSuffix(filepath.Base(name), "-fm")).naming(borrowing)
+	}
+	return ownWork(where)
+}
+
+// nameOf returns a function's name, without its package.
+func nameOf(function any) string {
+	_, name := placeOf(function)
+	return strings.TrimPrefix(filepath.Ext(name), ".")
 }
 
 // callers returns the student's lines on the stack.

@@ -23,9 +23,8 @@ func Function(mine any, trial func(rng *rand.Rand) Outcome) Outcome {
 	if v := reflect.ValueOf(mine); v.Kind() != reflect.Func || v.IsNil() {
 		return miss("check.Function needs the function to be checked, and got %T.", mine)
 	}
-	where, name := placeOf(mine)
-	return guard(name, func() Outcome {
-		if own := ownWork(where); !own.Passed() {
+	return guard(nameOf(mine), func() Outcome {
+		if own := ownFunction(mine); !own.Passed() {
 			return own
 		}
 		rng := optlab.Rand("check.Function")

@@ -34,9 +34,8 @@ const (
 // Initializer checks that your function draws a layer's weights from the same
 // distribution as want, on layers of several shapes. It may use rng in any way.
 func Initializer(mine func(w []float64, in, out int, rng *rand.Rand), want optlab.Initializer) Outcome {
-	where, name := placeOf(mine)
-	return guard(name, func() Outcome {
-		if own := ownWork(where); !own.Passed() {
+	return guard(nameOf(mine), func() Outcome {
+		if own := ownFunction(mine); !own.Passed() {
 			return own
 		}
 		rng := optlab.Rand("check.Initializer")

@@ -24,8 +24,7 @@ func Schedule(mine func(k int) float64, want optlab.FixedSchedule) Outcome {
 		if _, err := want.Start(); err != nil {
 			return miss("The schedule to compare with cannot run: %v", err)
 		}
-		where, _ := placeOf(mine)
-		if own := ownWork(where); !own.Passed() {
+		if own := ownFunction(mine); !own.Passed() {
 			return own
 		}
 		got, expected := factors(mine), factors(want.At)
