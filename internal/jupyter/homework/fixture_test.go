@@ -30,6 +30,9 @@ var ready = sync.OnceValue(func() error { return jupyter.Ready(context.Backgroun
 
 func install(t testing.TB) *jupyter.Install {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("runs nbgrader")
+	}
 	if err := ready(); err != nil {
 		browsertest.Missing(t, "%v", err)
 	}

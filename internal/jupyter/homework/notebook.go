@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -73,6 +74,13 @@ func (c cell) same(original cell) bool {
 	return c.ID != "" && c.ID == original.ID || !original.isAnswer() && c.Source != "" && c.Source == original.Source
 }
 
+var hiddenTests = regexp.MustCompile(`(?s)\n?[^\n]*BEGIN HIDDEN TESTS.*?END HIDDEN TESTS[^\n]*`)
+
+// visible returns the part of a test that a handout has.
+func (c cell) visible() string {
+	return strings.TrimSpace(hiddenTests.ReplaceAllString(string(c.Source), ""))
+}
+
 // studentsKey marks, for runner.py, the cells whose text is the student's.
 const studentsKey = "optlab_student"
 
@@ -82,11 +90,20 @@ const studentsKey = "optlab_student"
 func restore(handout, submitted notebook) (restored notebook, notes []string) {
 	copies := make([]*cell, len(handout.Cells))
 	added := make([][]cell, len(handout.Cells)+1) // before each of the handout's cells
+	marked := map[string]bool{}
+	for _, c := range submitted.Cells {
+		marked[c.gradeID()] = c.gradeID() != ""
+	}
 	next := 0
 	for _, c := range submitted.Cells {
-		if i := slices.IndexFunc(handout.Cells, c.same); i >= 0 && copies[i] == nil {
+		i := slices.IndexFunc(handout.Cells, func(original cell) bool {
+			return c.same(original) && (c.gradeID() != "" || !marked[original.gradeID()])
+		})
+		switch {
+		case i >= 0 && copies[i] == nil:
 			copies[i], next = &c, i+1
-		} else if (i < 0 || handout.Cells[i].isAnswer() && c.Source != handout.Cells[i].Source) && (c.Type == "code" || c.Type == "markdown") {
+		case i >= 0 && (!handout.Cells[i].isAnswer() || c.Source == handout.Cells[i].Source): // a second copy, with nothing new
+		case c.Type == "code" || c.Type == "markdown":
 			added[next] = append(added[next], cell{Type: c.Type}.writtenBy(c))
 		}
 	}
@@ -100,7 +117,7 @@ func restore(handout, submitted notebook) (restored notebook, notes []string) {
 				original = original.writtenBy(cell{}) // the answer may be in a cell of their own
 			}
 		case original.isLocked():
-			if original.isGraded() && (theirs == nil || theirs.Source != original.Source) {
+			if original.isGraded() && (theirs == nil || theirs.visible() != original.visible()) {
 				notes = append(notes, original.gradeID()+": the test was edited or deleted, and has been put back")
 			}
 		case theirs != nil && (original.isAnswer() || theirs.Source != original.Source):
