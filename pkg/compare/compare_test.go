@@ -72,6 +72,22 @@ func TestTuningNeverSeesTheTestRows(t *testing.T) {
 	}
 }
 
+func TestTunedRatesKeepAwayFromDivergence(t *testing.T) {
+	o, cliffs := On(optlab.Penguins()).Optimizers(Usual()[:3]...).MustRun(), 0
+	for _, cell := range o.Trials.Cells {
+		for i, g := range cell.Groups() {
+			if diverged(g) > 0 {
+				if cliffs++; cell.At[0] < 9*o.tuned[i] {
+					t.Errorf("%s got the rate %v, and diverged at %v", g.Name, o.tuned[i], cell.At[0])
+				}
+			}
+		}
+	}
+	if cliffs == 0 {
+		t.Error("no trial diverged, so nothing was tested")
+	}
+}
+
 func TestABadRunGetsAPostMortem(t *testing.T) {
 	uphill := optlab.Custom("<b>uphill</b>", 1, func(s *optlab.Step) { s.Theta.Add(1e4*s.Rate, s.Grad()) })
 	o := On(line(0).Named("<script>alert(1)</script>")).Optimizers(uphill, optlab.Adam(1)).Epochs(20).MustRun()

@@ -51,9 +51,33 @@ func (o *Outcome) tune(ctx context.Context) (err error) {
 		return o.experiment(data, o.trialSteps, func(int) float64 { return rate }).Seeds(seeds).RecordAt().Record(optlab.HeldOutLoss)
 	}).Run(ctx)
 	for i := 0; i < len(o.rivals) && err == nil && ctx.Err() == nil; i++ {
-		o.tuned = append(o.tuned, o.Trials.Best(optlab.HeldOutLoss, i).At[0])
+		o.tuned = append(o.tuned, o.bestRate(i))
 	}
 	return err
+}
+
+// bestRate passes over the rate just below one that diverged: that close to the
+// limit a short trial may survive, where a long run or another seed does not.
+func (o *Outcome) bestRate(rival int) float64 {
+	losses, best := o.Trials.Medians(optlab.HeldOutLoss, rival), 0
+	for c := range losses {
+		if diverged(o.Trials.Cells[min(c+1, len(losses)-1)].Group(rival)) > 0 {
+			break
+		}
+		if losses[c] < losses[best] {
+			best = c
+		}
+	}
+	return rates[best]
+}
+
+func diverged(g optlab.Group) (seeds int) {
+	for _, run := range g.Runs {
+		if run.Status == optlab.Diverged {
+			seeds++
+		}
+	}
+	return seeds
 }
 
 func (o *Outcome) race(ctx context.Context) (err error) {
@@ -77,15 +101,10 @@ func (o *Outcome) score(g optlab.Group, rate float64) Score {
 	test := g.Final(optlab.HeldOutLoss)
 	s := Score{
 		Name: g.Name, Rate: rate, TrainLoss: g.Final(optlab.TrainLoss).Median(), TestLoss: test.Median(),
-		TestAccuracy: math.NaN(), TestRMSE: o.rmse(test.Median()), best: test.Min(), worst: test.Max(),
+		TestAccuracy: math.NaN(), TestRMSE: o.rmse(test.Median()), Diverged: diverged(g), best: test.Min(), worst: test.Max(),
 	}
 	if o.classifies() {
 		s.TestAccuracy = g.Final(optlab.HeldOutAccuracy).Median()
-	}
-	for _, run := range g.Runs {
-		if run.Status == optlab.Diverged {
-			s.Diverged++
-		}
 	}
 	return s
 }

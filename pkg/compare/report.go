@@ -96,7 +96,7 @@ func (o *Outcome) Report() plots.Report {
 		lowest = min(lowest, o.Trials.Medians(optlab.HeldOutLoss, i).Min())
 	}
 	page = page.Heading("Sensitivity to the rate").
-		Text(fmt.Sprintf("Each rate had trials of %d steps, scored on %g%% of the training rows that were kept out of them. The lowest validation loss chose the rate. No trial saw a test row.",
+		Text(fmt.Sprintf("Each rate had trials of %d steps, scored on %g%% of the training rows that were kept out of them. The lowest validation loss chose the rate, among those at least two places below any that diverged. No trial saw a test row.",
 			o.trialSteps, 100*validationShare)).
 		Add(plots.Sweep(o.Trials, optlab.HeldOutLoss).LogLog().Title("Validation loss after a short trial").YLabel("validation loss").
 			YRange(max(lowest/1.5, 1e-12), 10*constant.TrainLoss).HLine(constant.TrainLoss, "constant"))

@@ -59,9 +59,9 @@ func (r Race) settle() (s setup, err error) {
 		s.stepWork, inputs = s.stepWork+6*float64(s.batch)*float64(inputs+1)*float64(width), width
 	}
 	if s.steps = min(s.epochs, 1<<30) * s.stepsPerEpoch(); s.epochs == 0 {
-		s.steps = max(min(30*s.stepsPerEpoch(), 10_000, int(runWork/s.stepWork)), 500)
+		s.steps = max(min(30*s.stepsPerEpoch(), 10_000, int(runWork/s.stepWork)), 200)
 	}
-	s.trialSteps = max(1, min(s.steps/4, 500))
+	s.trialSteps = max(1, min(s.steps/2, max(s.steps/4, 250), 500))
 
 	uses := map[string]int{}
 	for _, o := range s.rivals {
