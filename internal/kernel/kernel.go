@@ -6,8 +6,7 @@
 // (portable, avx2 or avx512) caps that choice. The versions agree to rounding.
 //
 // The script check-generated fails if the generated files are out of date. The
-// tests cover every set that the CPU has, and the script test-avx512 runs them
-// on an emulator.
+// tests cover every set that the CPU has.
 //
 // Large operations are shared with idle cores, in ways that leave every bit of
 // the result the same. No kernel allocates once warm.

@@ -71,12 +71,14 @@ func multiply(c, start, a, b []float64, m, k, n, down, across int) {
 	} else if len(start) > 0 {
 		start = first(n, start)
 	}
-	p := product{c, start, a, b, m, k, n, startStep, down, across}
-	if m >= 16 && m*k*n >= largeProduct {
-		p.split()
-		return
+	switch {
+	case m >= 16 && m*k*n >= largeProduct:
+		(&product{c, start, a, b, m, k, n, startStep, down, across}).split()
+	case panelWidth(m, n) == n: // as direct would, with less ado
+		panel(c, from(start, 0), a, b, m, k, n, n, startStep, down, across, n)
+	default:
+		(&product{c, start, a, b, m, k, n, startStep, down, across}).direct(0, m)
 	}
-	p.direct(0, m)
 }
 
 // direct computes rows lo to hi of the product, a panel of columns at a time.

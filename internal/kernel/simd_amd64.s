@@ -284,6 +284,8 @@ avx2_skip3:
 	RET
 
 avx512:
+	CMPQ         y_len+8(FP), $0x20
+	JLT          avx2
 	MOVQ         y_base+0(FP), AX
 	VBROADCASTSD a+24(FP), Z0
 	MOVQ         x_base+32(FP), CX
@@ -479,6 +481,8 @@ avx2_skip3:
 	RET
 
 avx512:
+	CMPQ         y_len+8(FP), $0x20
+	JLT          avx2
 	MOVQ         y_base+0(FP), AX
 	VBROADCASTSD a+24(FP), Z0
 	VBROADCASTSD b+32(FP), Z1
@@ -727,6 +731,8 @@ avx2_skip3:
 	RET
 
 avx512:
+	CMPQ         y_len+8(FP), $0x20
+	JLT          avx2
 	MOVQ         y_base+0(FP), AX
 	VBROADCASTSD a+24(FP), Z0
 	VBROADCASTSD b+32(FP), Z1
@@ -946,6 +952,8 @@ avx2_skip3:
 	RET
 
 avx512:
+	CMPQ         y_len+8(FP), $0x20
+	JLT          avx2
 	MOVQ         y_base+0(FP), AX
 	VBROADCASTSD a+24(FP), Z0
 	MOVQ         x_base+32(FP), CX
@@ -8676,6 +8684,8 @@ avx2_skip131:
 	RET
 
 avx512:
+	CMPQ   grad_len+8(FP), $0x20
+	JLT    avx2
 	MOVQ   rows_base+96(FP), AX
 	MOVQ   rows_len+104(FP), CX
 	MOVQ   y_base+72(FP), DX

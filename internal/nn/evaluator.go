@@ -154,12 +154,8 @@ func (j *job) Do(i int) {
 // gather returns the given rows of a matrix, which the caller must not change.
 // They are copied into buf unless they already lie together.
 func gather(buf *[]float64, matrix []float64, width int, rows []int) []float64 {
-	together := 1
-	for together < len(rows) && rows[together] == rows[0]+together {
-		together++
-	}
-	if together == len(rows) {
-		return matrix[rows[0]*width : (rows[0]+together)*width : len(matrix)]
+	if consecutive(rows) {
+		return matrix[rows[0]*width : (rows[0]+len(rows))*width : len(matrix)]
 	}
 	out := resize(buf, len(rows)*width)
 	if width == 1 {
@@ -172,4 +168,15 @@ func gather(buf *[]float64, matrix []float64, width int, rows []int) []float64 {
 		copy(out[i*width:], matrix[r*width:(r+1)*width:len(matrix)])
 	}
 	return out
+}
+
+func consecutive(rows []int) bool {
+	next, misses := rows[0], 0
+	for ; len(rows) >= 4 && misses == 0; rows, next = rows[4:], next+4 {
+		misses = (rows[0] - next) | (rows[1] - next - 1) | (rows[2] - next - 2) | (rows[3] - next - 3)
+	}
+	for i := 0; i < len(rows) && misses == 0; i++ {
+		misses = rows[i] - next - i
+	}
+	return misses == 0
 }

@@ -32,6 +32,11 @@ var shared = []string{"axpy", "mix", "mixSquare", "axpyOverRoot"}
 
 const longVector = 1 << 15
 
+// On fewer parameters than this, the gradient and the update both use AVX2. Each
+// reads what the other has just written, and a load has to wait unless one store
+// of the same width, without a mask, holds all of it.
+const wideVector = 32
+
 func main() {
 	dir := flag.String("dir", "..", "the folder to write to")
 	flag.Parse()
@@ -92,6 +97,10 @@ func kernel(name, params, result string, body func(isa)) {
 	for _, set := range []isa{avx2, avx512} {
 		labels = labeller{prefix: set.name}
 		Label(set.name)
+		if set == avx512 && (name == "leastSquares" || slices.Contains(shared, name)) {
+			CMPQ(address(ParamIndex(0).Len()), operand.U8(wideVector))
+			JLT(operand.LabelRef(avx2.name))
+		}
 		body(set)
 		VZEROUPPER()
 		RET()
