@@ -25,17 +25,24 @@ func compare(o options, out io.Writer) error {
 		return compareLosses(o, out)
 	}
 	// Extra threads slow small problems down, so a peer gets the better of two tries.
-	threads := []int{o.threads, 1}
+	threads := slices.Compact([]int{o.threads, 1})
 	fmt.Fprintln(out, "| Workload | optlab (ms) | Fastest library | Ratio | Others (ms) |\n| --- | ---: | --- | ---: | --- |")
 	logSum := 0.0
 	for _, name := range o.only {
-		theirs, err := runPeers(name, o, slices.Compact(slices.Clone(threads))...)
-		if err != nil {
-			return err
-		}
-		ours, err := measure(name, o)
-		if err != nil {
-			return err
+		ours := timing{Min: math.Inf(1)}
+		var theirs []timing
+		for _, n := range threads { // in turns, so that a slow spell of the machine hits both sides
+			peers, err := runPeers(name, o, n)
+			if err != nil {
+				return err
+			}
+			again, err := measure(name, o)
+			if err != nil {
+				return err
+			}
+			if theirs = append(theirs, peers...); again.Min < ours.Min {
+				ours = again
+			}
 		}
 		line, ratio, err := tableRow(ours, theirs)
 		if err != nil {
@@ -107,9 +114,9 @@ func (t timing) loss() float64 {
 	return *t.Loss
 }
 
-// runPeers runs peers.py on one workload, once for each number of threads.
-func runPeers(name string, o options, threads ...int) (timings []timing, err error) {
-	args := []string{peersScript, "--only", name, "--repeat", strconv.Itoa(o.repeat), "--fashion", o.fashion}
+// runPeers runs peers.py on one workload.
+func runPeers(name string, o options, threads int) ([]timing, error) {
+	args := []string{peersScript, "--only", name, "--repeat", strconv.Itoa(o.repeat), "--fashion", o.fashion, "--threads", strconv.Itoa(threads)}
 	if o.inOrder {
 		args = append(args, "--in-order")
 	}
@@ -122,20 +129,13 @@ func runPeers(name string, o options, threads ...int) (timings []timing, err err
 			args = append(args, fmt.Sprint(size, "=", n))
 		}
 	}
-	for _, n := range threads {
-		cmd := exec.Command(o.python, append(args, "--threads", strconv.Itoa(n))...)
-		cmd.Stderr = os.Stderr
-		text, err := cmd.Output()
-		if err != nil {
-			return nil, fmt.Errorf("running the peers: %w: see bench/README.md for their environment", err)
-		}
-		lines, err := readTimings(text)
-		if err != nil {
-			return nil, err
-		}
-		timings = append(timings, lines...)
+	cmd := exec.Command(o.python, args...)
+	cmd.Stderr = os.Stderr
+	text, err := cmd.Output()
+	if err != nil {
+		return nil, fmt.Errorf("running the peers: %w: see bench/README.md for their environment", err)
 	}
-	return timings, nil
+	return readTimings(text)
 }
 
 func readTimings(text []byte) (timings []timing, err error) {

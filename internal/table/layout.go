@@ -162,9 +162,10 @@ func findLayout(head []record, f Format, separator rune) (layout, error) {
 	}
 	s := newSurvey(head)
 	header, data := -1, 0
-	if f.Header == "yes" {
+	switch f.Header {
+	case "yes":
 		header, data = 0, 1
-	} else if f.Header == "" {
+	case "":
 		header, data = s.findHeader()
 	}
 	if data == len(head) {
