@@ -5801,17 +5801,17 @@ avx2_skip5:
 	VADDPD       Y5, Y1, Y1
 	VADDPD       Y6, Y2, Y2
 	VADDPD       Y7, Y3, Y3
-	VUNPCKLPD    Y1, Y0, Y4
+	VBROADCASTSD bias+72(FP), Y4
+	VUNPCKLPD    Y1, Y0, Y5
 	VUNPCKHPD    Y1, Y0, Y0
-	VADDPD       Y0, Y4, Y4
+	VADDPD       Y0, Y5, Y5
 	VUNPCKLPD    Y3, Y2, Y0
 	VUNPCKHPD    Y3, Y2, Y1
 	VADDPD       Y1, Y0, Y0
-	VPERM2F128   $0x21, Y0, Y4, Y1
-	VBLENDPD     $0x0c, Y0, Y4, Y0
+	VPERM2F128   $0x21, Y0, Y5, Y1
+	VBLENDPD     $0x0c, Y0, Y5, Y0
 	VADDPD       Y1, Y0, Y0
-	VBROADCASTSD bias+72(FP), Y1
-	VADDPD       Y1, Y0, Y0
+	VADDPD       Y4, Y0, Y0
 	VMOVUPD      Y0, (AX)
 	ADDQ         $0x20, AX
 	SUBQ         $0x00000004, BX
@@ -5892,18 +5892,18 @@ avx2_done20:
 avx2_skip19:
 avx2_skip16:
 	VADDPD       Y1, Y0, Y0
-	VUNPCKLPD    Y0, Y0, Y1
-	VUNPCKHPD    Y0, Y0, Y2
-	VADDPD       Y2, Y1, Y1
+	VBROADCASTSD bias+72(FP), Y1
 	VUNPCKLPD    Y0, Y0, Y2
+	VUNPCKHPD    Y0, Y0, Y3
+	VADDPD       Y3, Y2, Y2
+	VUNPCKLPD    Y0, Y0, Y3
 	VUNPCKHPD    Y0, Y0, Y0
+	VADDPD       Y0, Y3, Y3
+	VPERM2F128   $0x21, Y3, Y2, Y0
+	VBLENDPD     $0x0c, Y3, Y2, Y2
 	VADDPD       Y0, Y2, Y2
-	VPERM2F128   $0x21, Y2, Y1, Y0
-	VBLENDPD     $0x0c, Y2, Y1, Y1
-	VADDPD       Y0, Y1, Y1
-	VBROADCASTSD bias+72(FP), Y0
-	VADDPD       Y0, Y1, Y1
-	VMOVSD       X1, (AX)
+	VADDPD       Y1, Y2, Y2
+	VMOVSD       X2, (AX)
 	ADDQ         $0x08, AX
 	SUBQ         $0x00000001, BX
 	CMPQ         BX, $0x00000001
@@ -6011,12 +6011,13 @@ avx512_skip5:
 	VADDPD        Z5, Z1, Z1
 	VADDPD        Z6, Z2, Z2
 	VADDPD        Z7, Z3, Z3
-	VEXTRACTF64X4 $0x01, Z0, Y4
-	VADDPD        Y0, Y4, Y4
+	VBROADCASTSD  bias+72(FP), Y4
+	VEXTRACTF64X4 $0x01, Z0, Y5
+	VADDPD        Y0, Y5, Y5
 	VEXTRACTF64X4 $0x01, Z1, Y0
 	VADDPD        Y1, Y0, Y0
-	VUNPCKLPD     Y0, Y4, Y1
-	VUNPCKHPD     Y0, Y4, Y0
+	VUNPCKLPD     Y0, Y5, Y1
+	VUNPCKHPD     Y0, Y5, Y0
 	VADDPD        Y0, Y1, Y1
 	VEXTRACTF64X4 $0x01, Z2, Y0
 	VADDPD        Y2, Y0, Y0
@@ -6028,8 +6029,7 @@ avx512_skip5:
 	VPERM2F128    $0x21, Y3, Y1, Y0
 	VBLENDPD      $0x0c, Y3, Y1, Y1
 	VADDPD        Y0, Y1, Y1
-	VBROADCASTSD  bias+72(FP), Y0
-	VADDPD        Y0, Y1, Y1
+	VADDPD        Y4, Y1, Y1
 	VMOVUPD       Y1, (AX)
 	ADDQ          $0x20, AX
 	SUBQ          $0x00000004, BX
@@ -6093,24 +6093,24 @@ avx512_skip14:
 avx512_skip16:
 avx512_skip13:
 	VADDPD        Z1, Z0, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VADDPD        Y0, Y1, Y1
-	VEXTRACTF64X4 $0x01, Z0, Y2
-	VADDPD        Y0, Y2, Y2
-	VUNPCKLPD     Y2, Y1, Y3
-	VUNPCKHPD     Y2, Y1, Y1
-	VADDPD        Y1, Y3, Y3
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VADDPD        Y0, Y1, Y1
-	VEXTRACTF64X4 $0x01, Z0, Y2
-	VADDPD        Y0, Y2, Y2
-	VUNPCKLPD     Y2, Y1, Y0
-	VUNPCKHPD     Y2, Y1, Y1
-	VADDPD        Y1, Y0, Y0
-	VPERM2F128    $0x21, Y0, Y3, Y1
-	VBLENDPD      $0x0c, Y0, Y3, Y0
-	VADDPD        Y1, Y0, Y0
 	VBROADCASTSD  bias+72(FP), Y1
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VADDPD        Y0, Y2, Y2
+	VEXTRACTF64X4 $0x01, Z0, Y3
+	VADDPD        Y0, Y3, Y3
+	VUNPCKLPD     Y3, Y2, Y4
+	VUNPCKHPD     Y3, Y2, Y2
+	VADDPD        Y2, Y4, Y4
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VADDPD        Y0, Y2, Y2
+	VEXTRACTF64X4 $0x01, Z0, Y3
+	VADDPD        Y0, Y3, Y3
+	VUNPCKLPD     Y3, Y2, Y0
+	VUNPCKHPD     Y3, Y2, Y2
+	VADDPD        Y2, Y0, Y0
+	VPERM2F128    $0x21, Y0, Y4, Y2
+	VBLENDPD      $0x0c, Y0, Y4, Y0
+	VADDPD        Y2, Y0, Y0
 	VADDPD        Y1, Y0, Y0
 	VMOVSD        X0, (AX)
 	ADDQ          $0x08, AX
@@ -6131,13 +6131,214 @@ TEXT ·gatherDots(SB), NOSPLIT, $0-112
 	JMP  ·gatherDotsGo+0(SB)
 
 avx2:
-	MOVQ out_base+0(FP), AX
-	MOVQ rows_base+48(FP), CX
+	MOVQ         out_base+0(FP), AX
+	MOVQ         rows_base+48(FP), CX
+	CMPQ         w_len+80(FP), $0x04
+	JGT          avx2_skip3
+	MOVQ         w_len+80(FP), DX
+	SUBQ         $0x00, DX
+	LEAQ         window<>+0(SB), BX
+	NEGQ         DX
+	VMOVUPD      64(BX)(DX*8), Y0
+	MOVQ         w_base+72(FP), DX
+	VMASKMOVPD   (DX), Y0, Y1
+	VBROADCASTSD bias+96(FP), Y2
+	MOVQ         rows_len+56(FP), DX
+	CMPQ         DX, $0x00000004
+	JLT          avx2_skip4
+
+avx2_loop5:
+	MOVQ       a_base+24(FP), BX
+	MOVQ       (CX), SI
+	CMPQ       SI, limit+104(FP)
+	JCC        avx2_bad1
+	IMULQ      w_len+80(FP), SI
+	LEAQ       (BX)(SI*8), SI
+	MOVQ       8(CX), DI
+	CMPQ       DI, limit+104(FP)
+	JCC        avx2_bad1
+	IMULQ      w_len+80(FP), DI
+	LEAQ       (BX)(DI*8), DI
+	MOVQ       16(CX), R8
+	CMPQ       R8, limit+104(FP)
+	JCC        avx2_bad1
+	IMULQ      w_len+80(FP), R8
+	LEAQ       (BX)(R8*8), R8
+	MOVQ       24(CX), R9
+	CMPQ       R9, limit+104(FP)
+	JCC        avx2_bad1
+	IMULQ      w_len+80(FP), R9
+	LEAQ       (BX)(R9*8), R9
+	ADDQ       $0x20, CX
+	VMASKMOVPD (SI), Y0, Y3
+	VMULPD     Y1, Y3, Y3
+	VMASKMOVPD (DI), Y0, Y4
+	VMULPD     Y1, Y4, Y4
+	VMASKMOVPD (R8), Y0, Y5
+	VMULPD     Y1, Y5, Y5
+	VMASKMOVPD (R9), Y0, Y6
+	VMULPD     Y1, Y6, Y6
+	VUNPCKLPD  Y4, Y3, Y7
+	VUNPCKHPD  Y4, Y3, Y3
+	VADDPD     Y3, Y7, Y7
+	VUNPCKLPD  Y6, Y5, Y3
+	VUNPCKHPD  Y6, Y5, Y4
+	VADDPD     Y4, Y3, Y3
+	VPERM2F128 $0x21, Y3, Y7, Y4
+	VBLENDPD   $0x0c, Y3, Y7, Y3
+	VADDPD     Y4, Y3, Y3
+	VADDPD     Y2, Y3, Y3
+	VMOVUPD    Y3, (AX)
+	ADDQ       $0x20, AX
+	SUBQ       $0x00000004, DX
+	CMPQ       DX, $0x00000004
+	JGE        avx2_loop5
+
+avx2_skip4:
+	CMPQ DX, $0x00000001
+	JLT  avx2_skip6
+
+avx2_loop7:
+	MOVQ       a_base+24(FP), BX
+	MOVQ       (CX), SI
+	CMPQ       SI, limit+104(FP)
+	JCC        avx2_bad1
+	IMULQ      w_len+80(FP), SI
+	LEAQ       (BX)(SI*8), SI
+	ADDQ       $0x08, CX
+	VMASKMOVPD (SI), Y0, Y3
+	VMULPD     Y1, Y3, Y3
+	VUNPCKLPD  Y3, Y3, Y4
+	VUNPCKHPD  Y3, Y3, Y5
+	VADDPD     Y5, Y4, Y4
+	VUNPCKLPD  Y3, Y3, Y5
+	VUNPCKHPD  Y3, Y3, Y3
+	VADDPD     Y3, Y5, Y5
+	VPERM2F128 $0x21, Y5, Y4, Y3
+	VBLENDPD   $0x0c, Y5, Y4, Y4
+	VADDPD     Y3, Y4, Y4
+	VADDPD     Y2, Y4, Y4
+	VMOVSD     X4, (AX)
+	ADDQ       $0x08, AX
+	SUBQ       $0x00000001, DX
+	CMPQ       DX, $0x00000001
+	JGE        avx2_loop7
+
+avx2_skip6:
+	JMP avx2_done2
+
+avx2_skip3:
+	CMPQ         w_len+80(FP), $0x08
+	JGT          avx2_skip8
+	MOVQ         w_len+80(FP), DX
+	SUBQ         $0x04, DX
+	LEAQ         window<>+0(SB), BX
+	NEGQ         DX
+	VMOVUPD      64(BX)(DX*8), Y0
+	MOVQ         w_base+72(FP), DX
+	VMOVUPD      (DX), Y1
+	VMASKMOVPD   32(DX), Y0, Y2
+	VBROADCASTSD bias+96(FP), Y3
+	MOVQ         rows_len+56(FP), DX
+	CMPQ         DX, $0x00000004
+	JLT          avx2_skip9
+
+avx2_loop10:
+	MOVQ        a_base+24(FP), BX
+	MOVQ        (CX), SI
+	CMPQ        SI, limit+104(FP)
+	JCC         avx2_bad1
+	IMULQ       w_len+80(FP), SI
+	LEAQ        (BX)(SI*8), SI
+	MOVQ        8(CX), DI
+	CMPQ        DI, limit+104(FP)
+	JCC         avx2_bad1
+	IMULQ       w_len+80(FP), DI
+	LEAQ        (BX)(DI*8), DI
+	MOVQ        16(CX), R8
+	CMPQ        R8, limit+104(FP)
+	JCC         avx2_bad1
+	IMULQ       w_len+80(FP), R8
+	LEAQ        (BX)(R8*8), R8
+	MOVQ        24(CX), R9
+	CMPQ        R9, limit+104(FP)
+	JCC         avx2_bad1
+	IMULQ       w_len+80(FP), R9
+	LEAQ        (BX)(R9*8), R9
+	ADDQ        $0x20, CX
+	VMOVUPD     (SI), Y4
+	VMASKMOVPD  32(SI), Y0, Y5
+	VMULPD      Y1, Y4, Y4
+	VFMADD231PD Y2, Y5, Y4
+	VMOVUPD     (DI), Y5
+	VMASKMOVPD  32(DI), Y0, Y6
+	VMULPD      Y1, Y5, Y5
+	VFMADD231PD Y2, Y6, Y5
+	VMOVUPD     (R8), Y6
+	VMASKMOVPD  32(R8), Y0, Y7
+	VMULPD      Y1, Y6, Y6
+	VFMADD231PD Y2, Y7, Y6
+	VMOVUPD     (R9), Y7
+	VMASKMOVPD  32(R9), Y0, Y8
+	VMULPD      Y1, Y7, Y7
+	VFMADD231PD Y2, Y8, Y7
+	VUNPCKLPD   Y5, Y4, Y8
+	VUNPCKHPD   Y5, Y4, Y4
+	VADDPD      Y4, Y8, Y8
+	VUNPCKLPD   Y7, Y6, Y4
+	VUNPCKHPD   Y7, Y6, Y5
+	VADDPD      Y5, Y4, Y4
+	VPERM2F128  $0x21, Y4, Y8, Y5
+	VBLENDPD    $0x0c, Y4, Y8, Y4
+	VADDPD      Y5, Y4, Y4
+	VADDPD      Y3, Y4, Y4
+	VMOVUPD     Y4, (AX)
+	ADDQ        $0x20, AX
+	SUBQ        $0x00000004, DX
+	CMPQ        DX, $0x00000004
+	JGE         avx2_loop10
+
+avx2_skip9:
+	CMPQ DX, $0x00000001
+	JLT  avx2_skip11
+
+avx2_loop12:
+	MOVQ        a_base+24(FP), BX
+	MOVQ        (CX), SI
+	CMPQ        SI, limit+104(FP)
+	JCC         avx2_bad1
+	IMULQ       w_len+80(FP), SI
+	LEAQ        (BX)(SI*8), SI
+	ADDQ        $0x08, CX
+	VMOVUPD     (SI), Y4
+	VMASKMOVPD  32(SI), Y0, Y5
+	VMULPD      Y1, Y4, Y4
+	VFMADD231PD Y2, Y5, Y4
+	VUNPCKLPD   Y4, Y4, Y5
+	VUNPCKHPD   Y4, Y4, Y6
+	VADDPD      Y6, Y5, Y5
+	VUNPCKLPD   Y4, Y4, Y6
+	VUNPCKHPD   Y4, Y4, Y4
+	VADDPD      Y4, Y6, Y6
+	VPERM2F128  $0x21, Y6, Y5, Y4
+	VBLENDPD    $0x0c, Y6, Y5, Y5
+	VADDPD      Y4, Y5, Y5
+	VADDPD      Y3, Y5, Y5
+	VMOVSD      X5, (AX)
+	ADDQ        $0x08, AX
+	SUBQ        $0x00000001, DX
+	CMPQ        DX, $0x00000001
+	JGE         avx2_loop12
+
+avx2_skip11:
+	JMP avx2_done2
+
+avx2_skip8:
 	MOVQ rows_len+56(FP), DX
 	CMPQ DX, $0x00000004
-	JLT  avx2_skip2
+	JLT  avx2_skip13
 
-avx2_loop3:
+avx2_loop14:
 	MOVQ   a_base+24(FP), BX
 	MOVQ   (CX), SI
 	CMPQ   SI, limit+104(FP)
@@ -6172,9 +6373,9 @@ avx2_loop3:
 	VXORPD Y7, Y7, Y7
 	XORL   R11, R11
 	CMPQ   R10, $0x00000010
-	JLT    avx2_skip4
+	JLT    avx2_skip15
 
-avx2_loop5:
+avx2_loop16:
 	VMOVUPD     (BX)(R11*1), Y8
 	VFMADD231PD (SI)(R11*1), Y8, Y0
 	VFMADD231PD (DI)(R11*1), Y8, Y1
@@ -6198,15 +6399,15 @@ avx2_loop5:
 	ADDQ        $0x00000080, R11
 	SUBQ        $0x00000010, R10
 	CMPQ        R10, $0x00000010
-	JGE         avx2_loop5
+	JGE         avx2_loop16
 
-avx2_skip4:
+avx2_skip15:
 	TESTQ R10, R10
-	JEQ   avx2_skip6
+	JEQ   avx2_skip17
 	CMPQ  R10, $0x00000004
-	JLT   avx2_skip7
+	JLT   avx2_skip18
 
-avx2_loop8:
+avx2_loop19:
 	VMOVUPD     (BX)(R11*1), Y8
 	VFMADD231PD (SI)(R11*1), Y8, Y0
 	VFMADD231PD (DI)(R11*1), Y8, Y1
@@ -6215,13 +6416,13 @@ avx2_loop8:
 	ADDQ        $0x00000020, R11
 	SUBQ        $0x00000004, R10
 	CMPQ        R10, $0x00000004
-	JGE         avx2_loop8
+	JGE         avx2_loop19
 
-avx2_skip7:
+avx2_skip18:
 	TESTQ       R10, R10
-	JEQ         avx2_skip9
+	JEQ         avx2_skip20
 	CMPQ        R10, $0x01
-	JNE         avx2_skip11
+	JNE         avx2_skip22
 	VMOVSD      (BX)(R11*1), X8
 	VMOVSD      (SI)(R11*1), X9
 	VFMADD231PD Y9, Y8, Y0
@@ -6231,11 +6432,11 @@ avx2_skip7:
 	VFMADD231PD Y9, Y8, Y2
 	VMOVSD      (R9)(R11*1), X9
 	VFMADD231PD Y9, Y8, Y3
-	JMP         avx2_done10
+	JMP         avx2_done21
 
-avx2_skip11:
+avx2_skip22:
 	CMPQ        R10, $0x02
-	JNE         avx2_skip12
+	JNE         avx2_skip23
 	VMOVUPD     (BX)(R11*1), X8
 	VMOVUPD     (SI)(R11*1), X9
 	VFMADD231PD Y9, Y8, Y0
@@ -6245,9 +6446,9 @@ avx2_skip11:
 	VFMADD231PD Y9, Y8, Y2
 	VMOVUPD     (R9)(R11*1), X9
 	VFMADD231PD Y9, Y8, Y3
-	JMP         avx2_done10
+	JMP         avx2_done21
 
-avx2_skip12:
+avx2_skip23:
 	VMOVUPD     (BX)(R11*1), X8
 	VMOVSD      16(BX)(R11*1), X9
 	VINSERTF128 $0x01, X9, Y8, Y8
@@ -6268,35 +6469,35 @@ avx2_skip12:
 	VINSERTF128 $0x01, X10, Y9, Y9
 	VFMADD231PD Y9, Y8, Y3
 
-avx2_done10:
-avx2_skip9:
-avx2_skip6:
+avx2_done21:
+avx2_skip20:
+avx2_skip17:
 	VADDPD       Y4, Y0, Y0
 	VADDPD       Y5, Y1, Y1
 	VADDPD       Y6, Y2, Y2
 	VADDPD       Y7, Y3, Y3
-	VUNPCKLPD    Y1, Y0, Y4
+	VBROADCASTSD bias+96(FP), Y4
+	VUNPCKLPD    Y1, Y0, Y5
 	VUNPCKHPD    Y1, Y0, Y0
-	VADDPD       Y0, Y4, Y4
+	VADDPD       Y0, Y5, Y5
 	VUNPCKLPD    Y3, Y2, Y0
 	VUNPCKHPD    Y3, Y2, Y1
 	VADDPD       Y1, Y0, Y0
-	VPERM2F128   $0x21, Y0, Y4, Y1
-	VBLENDPD     $0x0c, Y0, Y4, Y0
+	VPERM2F128   $0x21, Y0, Y5, Y1
+	VBLENDPD     $0x0c, Y0, Y5, Y0
 	VADDPD       Y1, Y0, Y0
-	VBROADCASTSD bias+96(FP), Y1
-	VADDPD       Y1, Y0, Y0
+	VADDPD       Y4, Y0, Y0
 	VMOVUPD      Y0, (AX)
 	ADDQ         $0x20, AX
 	SUBQ         $0x00000004, DX
 	CMPQ         DX, $0x00000004
-	JGE          avx2_loop3
+	JGE          avx2_loop14
 
-avx2_skip2:
+avx2_skip13:
 	CMPQ DX, $0x00000001
-	JLT  avx2_skip13
+	JLT  avx2_skip24
 
-avx2_loop14:
+avx2_loop25:
 	MOVQ   a_base+24(FP), BX
 	MOVQ   (CX), SI
 	CMPQ   SI, limit+104(FP)
@@ -6310,9 +6511,9 @@ avx2_loop14:
 	VXORPD Y1, Y1, Y1
 	XORL   R8, R8
 	CMPQ   DI, $0x00000010
-	JLT    avx2_skip15
+	JLT    avx2_skip26
 
-avx2_loop16:
+avx2_loop27:
 	VMOVUPD     (BX)(R8*1), Y2
 	VFMADD231PD (SI)(R8*1), Y2, Y0
 	VMOVUPD     32(BX)(R8*1), Y2
@@ -6324,41 +6525,41 @@ avx2_loop16:
 	ADDQ        $0x00000080, R8
 	SUBQ        $0x00000010, DI
 	CMPQ        DI, $0x00000010
-	JGE         avx2_loop16
+	JGE         avx2_loop27
 
-avx2_skip15:
+avx2_skip26:
 	TESTQ DI, DI
-	JEQ   avx2_skip17
+	JEQ   avx2_skip28
 	CMPQ  DI, $0x00000004
-	JLT   avx2_skip18
+	JLT   avx2_skip29
 
-avx2_loop19:
+avx2_loop30:
 	VMOVUPD     (BX)(R8*1), Y2
 	VFMADD231PD (SI)(R8*1), Y2, Y0
 	ADDQ        $0x00000020, R8
 	SUBQ        $0x00000004, DI
 	CMPQ        DI, $0x00000004
-	JGE         avx2_loop19
+	JGE         avx2_loop30
 
-avx2_skip18:
+avx2_skip29:
 	TESTQ       DI, DI
-	JEQ         avx2_skip20
+	JEQ         avx2_skip31
 	CMPQ        DI, $0x01
-	JNE         avx2_skip22
+	JNE         avx2_skip33
 	VMOVSD      (BX)(R8*1), X2
 	VMOVSD      (SI)(R8*1), X3
 	VFMADD231PD Y3, Y2, Y0
-	JMP         avx2_done21
+	JMP         avx2_done32
 
-avx2_skip22:
+avx2_skip33:
 	CMPQ        DI, $0x02
-	JNE         avx2_skip23
+	JNE         avx2_skip34
 	VMOVUPD     (BX)(R8*1), X2
 	VMOVUPD     (SI)(R8*1), X3
 	VFMADD231PD Y3, Y2, Y0
-	JMP         avx2_done21
+	JMP         avx2_done32
 
-avx2_skip23:
+avx2_skip34:
 	VMOVUPD     (BX)(R8*1), X2
 	VMOVSD      16(BX)(R8*1), X3
 	VINSERTF128 $0x01, X3, Y2, Y2
@@ -6367,46 +6568,282 @@ avx2_skip23:
 	VINSERTF128 $0x01, X4, Y3, Y3
 	VFMADD231PD Y3, Y2, Y0
 
-avx2_done21:
-avx2_skip20:
-avx2_skip17:
+avx2_done32:
+avx2_skip31:
+avx2_skip28:
 	VADDPD       Y1, Y0, Y0
-	VUNPCKLPD    Y0, Y0, Y1
-	VUNPCKHPD    Y0, Y0, Y2
-	VADDPD       Y2, Y1, Y1
+	VBROADCASTSD bias+96(FP), Y1
 	VUNPCKLPD    Y0, Y0, Y2
+	VUNPCKHPD    Y0, Y0, Y3
+	VADDPD       Y3, Y2, Y2
+	VUNPCKLPD    Y0, Y0, Y3
 	VUNPCKHPD    Y0, Y0, Y0
+	VADDPD       Y0, Y3, Y3
+	VPERM2F128   $0x21, Y3, Y2, Y0
+	VBLENDPD     $0x0c, Y3, Y2, Y2
 	VADDPD       Y0, Y2, Y2
-	VPERM2F128   $0x21, Y2, Y1, Y0
-	VBLENDPD     $0x0c, Y2, Y1, Y1
-	VADDPD       Y0, Y1, Y1
-	VBROADCASTSD bias+96(FP), Y0
-	VADDPD       Y0, Y1, Y1
-	VMOVSD       X1, (AX)
+	VADDPD       Y1, Y2, Y2
+	VMOVSD       X2, (AX)
 	ADDQ         $0x08, AX
 	SUBQ         $0x00000001, DX
 	CMPQ         DX, $0x00000001
-	JGE          avx2_loop14
+	JGE          avx2_loop25
 
-avx2_skip13:
-	JMP avx2_skip24
+avx2_skip24:
+avx2_done2:
+	JMP avx2_skip35
 
 avx2_bad1:
 	VZEROUPPER
 	JMP ·gatherDotsGo+0(SB)
 
-avx2_skip24:
+avx2_skip35:
 	VZEROUPPER
 	RET
 
 avx512:
-	MOVQ out_base+0(FP), AX
-	MOVQ rows_base+48(FP), CX
+	MOVQ         out_base+0(FP), AX
+	MOVQ         rows_base+48(FP), CX
+	CMPQ         w_len+80(FP), $0x08
+	JGT          avx512_skip3
+	MOVQ         w_len+80(FP), DX
+	SUBQ         $0x00, DX
+	LEAQ         window<>+0(SB), BX
+	NEGQ         DX
+	VMOVUPD      64(BX)(DX*8), Z0
+	VPMOVQ2M     Z0, K1
+	MOVQ         w_base+72(FP), DX
+	VMOVUPD.Z    (DX), K1, Z0
+	VBROADCASTSD bias+96(FP), Y1
+	MOVQ         rows_len+56(FP), DX
+	CMPQ         DX, $0x00000004
+	JLT          avx512_skip4
+
+avx512_loop5:
+	MOVQ          a_base+24(FP), BX
+	MOVQ          (CX), SI
+	CMPQ          SI, limit+104(FP)
+	JCC           avx512_bad1
+	IMULQ         w_len+80(FP), SI
+	LEAQ          (BX)(SI*8), SI
+	MOVQ          8(CX), DI
+	CMPQ          DI, limit+104(FP)
+	JCC           avx512_bad1
+	IMULQ         w_len+80(FP), DI
+	LEAQ          (BX)(DI*8), DI
+	MOVQ          16(CX), R8
+	CMPQ          R8, limit+104(FP)
+	JCC           avx512_bad1
+	IMULQ         w_len+80(FP), R8
+	LEAQ          (BX)(R8*8), R8
+	MOVQ          24(CX), R9
+	CMPQ          R9, limit+104(FP)
+	JCC           avx512_bad1
+	IMULQ         w_len+80(FP), R9
+	LEAQ          (BX)(R9*8), R9
+	ADDQ          $0x20, CX
+	VMOVUPD.Z     (SI), K1, Z2
+	VMULPD        Z0, Z2, Z2
+	VMOVUPD.Z     (DI), K1, Z3
+	VMULPD        Z0, Z3, Z3
+	VMOVUPD.Z     (R8), K1, Z4
+	VMULPD        Z0, Z4, Z4
+	VMOVUPD.Z     (R9), K1, Z5
+	VMULPD        Z0, Z5, Z5
+	VEXTRACTF64X4 $0x01, Z2, Y6
+	VADDPD        Y2, Y6, Y6
+	VEXTRACTF64X4 $0x01, Z3, Y2
+	VADDPD        Y3, Y2, Y2
+	VUNPCKLPD     Y2, Y6, Y3
+	VUNPCKHPD     Y2, Y6, Y2
+	VADDPD        Y2, Y3, Y3
+	VEXTRACTF64X4 $0x01, Z4, Y2
+	VADDPD        Y4, Y2, Y2
+	VEXTRACTF64X4 $0x01, Z5, Y4
+	VADDPD        Y5, Y4, Y4
+	VUNPCKLPD     Y4, Y2, Y5
+	VUNPCKHPD     Y4, Y2, Y2
+	VADDPD        Y2, Y5, Y5
+	VPERM2F128    $0x21, Y5, Y3, Y2
+	VBLENDPD      $0x0c, Y5, Y3, Y3
+	VADDPD        Y2, Y3, Y3
+	VADDPD        Y1, Y3, Y3
+	VMOVUPD       Y3, (AX)
+	ADDQ          $0x20, AX
+	SUBQ          $0x00000004, DX
+	CMPQ          DX, $0x00000004
+	JGE           avx512_loop5
+
+avx512_skip4:
+	CMPQ DX, $0x00000001
+	JLT  avx512_skip6
+
+avx512_loop7:
+	MOVQ          a_base+24(FP), BX
+	MOVQ          (CX), SI
+	CMPQ          SI, limit+104(FP)
+	JCC           avx512_bad1
+	IMULQ         w_len+80(FP), SI
+	LEAQ          (BX)(SI*8), SI
+	ADDQ          $0x08, CX
+	VMOVUPD.Z     (SI), K1, Z2
+	VMULPD        Z0, Z2, Z2
+	VEXTRACTF64X4 $0x01, Z2, Y3
+	VADDPD        Y2, Y3, Y3
+	VEXTRACTF64X4 $0x01, Z2, Y4
+	VADDPD        Y2, Y4, Y4
+	VUNPCKLPD     Y4, Y3, Y5
+	VUNPCKHPD     Y4, Y3, Y3
+	VADDPD        Y3, Y5, Y5
+	VEXTRACTF64X4 $0x01, Z2, Y3
+	VADDPD        Y2, Y3, Y3
+	VEXTRACTF64X4 $0x01, Z2, Y4
+	VADDPD        Y2, Y4, Y4
+	VUNPCKLPD     Y4, Y3, Y2
+	VUNPCKHPD     Y4, Y3, Y3
+	VADDPD        Y3, Y2, Y2
+	VPERM2F128    $0x21, Y2, Y5, Y3
+	VBLENDPD      $0x0c, Y2, Y5, Y2
+	VADDPD        Y3, Y2, Y2
+	VADDPD        Y1, Y2, Y2
+	VMOVSD        X2, (AX)
+	ADDQ          $0x08, AX
+	SUBQ          $0x00000001, DX
+	CMPQ          DX, $0x00000001
+	JGE           avx512_loop7
+
+avx512_skip6:
+	JMP avx512_done2
+
+avx512_skip3:
+	CMPQ         w_len+80(FP), $0x10
+	JGT          avx512_skip8
+	MOVQ         w_len+80(FP), DX
+	SUBQ         $0x08, DX
+	LEAQ         window<>+0(SB), BX
+	NEGQ         DX
+	VMOVUPD      64(BX)(DX*8), Z0
+	VPMOVQ2M     Z0, K1
+	MOVQ         w_base+72(FP), DX
+	VMOVUPD      (DX), Z0
+	VMOVUPD.Z    64(DX), K1, Z1
+	VBROADCASTSD bias+96(FP), Y2
+	MOVQ         rows_len+56(FP), DX
+	CMPQ         DX, $0x00000004
+	JLT          avx512_skip9
+
+avx512_loop10:
+	MOVQ          a_base+24(FP), BX
+	MOVQ          (CX), SI
+	CMPQ          SI, limit+104(FP)
+	JCC           avx512_bad1
+	IMULQ         w_len+80(FP), SI
+	LEAQ          (BX)(SI*8), SI
+	MOVQ          8(CX), DI
+	CMPQ          DI, limit+104(FP)
+	JCC           avx512_bad1
+	IMULQ         w_len+80(FP), DI
+	LEAQ          (BX)(DI*8), DI
+	MOVQ          16(CX), R8
+	CMPQ          R8, limit+104(FP)
+	JCC           avx512_bad1
+	IMULQ         w_len+80(FP), R8
+	LEAQ          (BX)(R8*8), R8
+	MOVQ          24(CX), R9
+	CMPQ          R9, limit+104(FP)
+	JCC           avx512_bad1
+	IMULQ         w_len+80(FP), R9
+	LEAQ          (BX)(R9*8), R9
+	ADDQ          $0x20, CX
+	VMOVUPD       (SI), Z3
+	VMOVUPD.Z     64(SI), K1, Z4
+	VMULPD        Z0, Z3, Z3
+	VFMADD231PD   Z1, Z4, Z3
+	VMOVUPD       (DI), Z4
+	VMOVUPD.Z     64(DI), K1, Z5
+	VMULPD        Z0, Z4, Z4
+	VFMADD231PD   Z1, Z5, Z4
+	VMOVUPD       (R8), Z5
+	VMOVUPD.Z     64(R8), K1, Z6
+	VMULPD        Z0, Z5, Z5
+	VFMADD231PD   Z1, Z6, Z5
+	VMOVUPD       (R9), Z6
+	VMOVUPD.Z     64(R9), K1, Z7
+	VMULPD        Z0, Z6, Z6
+	VFMADD231PD   Z1, Z7, Z6
+	VEXTRACTF64X4 $0x01, Z3, Y7
+	VADDPD        Y3, Y7, Y7
+	VEXTRACTF64X4 $0x01, Z4, Y3
+	VADDPD        Y4, Y3, Y3
+	VUNPCKLPD     Y3, Y7, Y4
+	VUNPCKHPD     Y3, Y7, Y3
+	VADDPD        Y3, Y4, Y4
+	VEXTRACTF64X4 $0x01, Z5, Y3
+	VADDPD        Y5, Y3, Y3
+	VEXTRACTF64X4 $0x01, Z6, Y5
+	VADDPD        Y6, Y5, Y5
+	VUNPCKLPD     Y5, Y3, Y6
+	VUNPCKHPD     Y5, Y3, Y3
+	VADDPD        Y3, Y6, Y6
+	VPERM2F128    $0x21, Y6, Y4, Y3
+	VBLENDPD      $0x0c, Y6, Y4, Y4
+	VADDPD        Y3, Y4, Y4
+	VADDPD        Y2, Y4, Y4
+	VMOVUPD       Y4, (AX)
+	ADDQ          $0x20, AX
+	SUBQ          $0x00000004, DX
+	CMPQ          DX, $0x00000004
+	JGE           avx512_loop10
+
+avx512_skip9:
+	CMPQ DX, $0x00000001
+	JLT  avx512_skip11
+
+avx512_loop12:
+	MOVQ          a_base+24(FP), BX
+	MOVQ          (CX), SI
+	CMPQ          SI, limit+104(FP)
+	JCC           avx512_bad1
+	IMULQ         w_len+80(FP), SI
+	LEAQ          (BX)(SI*8), SI
+	ADDQ          $0x08, CX
+	VMOVUPD       (SI), Z3
+	VMOVUPD.Z     64(SI), K1, Z4
+	VMULPD        Z0, Z3, Z3
+	VFMADD231PD   Z1, Z4, Z3
+	VEXTRACTF64X4 $0x01, Z3, Y4
+	VADDPD        Y3, Y4, Y4
+	VEXTRACTF64X4 $0x01, Z3, Y5
+	VADDPD        Y3, Y5, Y5
+	VUNPCKLPD     Y5, Y4, Y6
+	VUNPCKHPD     Y5, Y4, Y4
+	VADDPD        Y4, Y6, Y6
+	VEXTRACTF64X4 $0x01, Z3, Y4
+	VADDPD        Y3, Y4, Y4
+	VEXTRACTF64X4 $0x01, Z3, Y5
+	VADDPD        Y3, Y5, Y5
+	VUNPCKLPD     Y5, Y4, Y3
+	VUNPCKHPD     Y5, Y4, Y4
+	VADDPD        Y4, Y3, Y3
+	VPERM2F128    $0x21, Y3, Y6, Y4
+	VBLENDPD      $0x0c, Y3, Y6, Y3
+	VADDPD        Y4, Y3, Y3
+	VADDPD        Y2, Y3, Y3
+	VMOVSD        X3, (AX)
+	ADDQ          $0x08, AX
+	SUBQ          $0x00000001, DX
+	CMPQ          DX, $0x00000001
+	JGE           avx512_loop12
+
+avx512_skip11:
+	JMP avx512_done2
+
+avx512_skip8:
 	MOVQ rows_len+56(FP), DX
 	CMPQ DX, $0x00000004
-	JLT  avx512_skip2
+	JLT  avx512_skip13
 
-avx512_loop3:
+avx512_loop14:
 	MOVQ   a_base+24(FP), BX
 	MOVQ   (CX), SI
 	CMPQ   SI, limit+104(FP)
@@ -6441,9 +6878,9 @@ avx512_loop3:
 	VXORPD Z7, Z7, Z7
 	XORL   R11, R11
 	CMPQ   R10, $0x00000020
-	JLT    avx512_skip4
+	JLT    avx512_skip15
 
-avx512_loop5:
+avx512_loop16:
 	VMOVUPD     (BX)(R11*1), Z8
 	VFMADD231PD (SI)(R11*1), Z8, Z0
 	VFMADD231PD (DI)(R11*1), Z8, Z1
@@ -6467,15 +6904,15 @@ avx512_loop5:
 	ADDQ        $0x00000100, R11
 	SUBQ        $0x00000020, R10
 	CMPQ        R10, $0x00000020
-	JGE         avx512_loop5
+	JGE         avx512_loop16
 
-avx512_skip4:
+avx512_skip15:
 	TESTQ R10, R10
-	JEQ   avx512_skip6
+	JEQ   avx512_skip17
 	CMPQ  R10, $0x00000008
-	JLT   avx512_skip7
+	JLT   avx512_skip18
 
-avx512_loop8:
+avx512_loop19:
 	VMOVUPD     (BX)(R11*1), Z8
 	VFMADD231PD (SI)(R11*1), Z8, Z0
 	VFMADD231PD (DI)(R11*1), Z8, Z1
@@ -6484,11 +6921,11 @@ avx512_loop8:
 	ADDQ        $0x00000040, R11
 	SUBQ        $0x00000008, R10
 	CMPQ        R10, $0x00000008
-	JGE         avx512_loop8
+	JGE         avx512_loop19
 
-avx512_skip7:
+avx512_skip18:
 	TESTQ       R10, R10
-	JEQ         avx512_skip9
+	JEQ         avx512_skip20
 	LEAQ        window<>+0(SB), R12
 	NEGQ        R10
 	VMOVUPD     64(R12)(R10*8), Z8
@@ -6503,18 +6940,19 @@ avx512_skip7:
 	VMOVUPD.Z   (R9)(R11*1), K1, Z9
 	VFMADD231PD Z9, Z8, Z3
 
-avx512_skip9:
-avx512_skip6:
+avx512_skip20:
+avx512_skip17:
 	VADDPD        Z4, Z0, Z0
 	VADDPD        Z5, Z1, Z1
 	VADDPD        Z6, Z2, Z2
 	VADDPD        Z7, Z3, Z3
-	VEXTRACTF64X4 $0x01, Z0, Y4
-	VADDPD        Y0, Y4, Y4
+	VBROADCASTSD  bias+96(FP), Y4
+	VEXTRACTF64X4 $0x01, Z0, Y5
+	VADDPD        Y0, Y5, Y5
 	VEXTRACTF64X4 $0x01, Z1, Y0
 	VADDPD        Y1, Y0, Y0
-	VUNPCKLPD     Y0, Y4, Y1
-	VUNPCKHPD     Y0, Y4, Y0
+	VUNPCKLPD     Y0, Y5, Y1
+	VUNPCKHPD     Y0, Y5, Y0
 	VADDPD        Y0, Y1, Y1
 	VEXTRACTF64X4 $0x01, Z2, Y0
 	VADDPD        Y2, Y0, Y0
@@ -6526,19 +6964,18 @@ avx512_skip6:
 	VPERM2F128    $0x21, Y3, Y1, Y0
 	VBLENDPD      $0x0c, Y3, Y1, Y1
 	VADDPD        Y0, Y1, Y1
-	VBROADCASTSD  bias+96(FP), Y0
-	VADDPD        Y0, Y1, Y1
+	VADDPD        Y4, Y1, Y1
 	VMOVUPD       Y1, (AX)
 	ADDQ          $0x20, AX
 	SUBQ          $0x00000004, DX
 	CMPQ          DX, $0x00000004
-	JGE           avx512_loop3
+	JGE           avx512_loop14
 
-avx512_skip2:
+avx512_skip13:
 	CMPQ DX, $0x00000001
-	JLT  avx512_skip10
+	JLT  avx512_skip21
 
-avx512_loop11:
+avx512_loop22:
 	MOVQ   a_base+24(FP), BX
 	MOVQ   (CX), SI
 	CMPQ   SI, limit+104(FP)
@@ -6552,9 +6989,9 @@ avx512_loop11:
 	VXORPD Z1, Z1, Z1
 	XORL   R8, R8
 	CMPQ   DI, $0x00000020
-	JLT    avx512_skip12
+	JLT    avx512_skip23
 
-avx512_loop13:
+avx512_loop24:
 	VMOVUPD     (BX)(R8*1), Z2
 	VFMADD231PD (SI)(R8*1), Z2, Z0
 	VMOVUPD     64(BX)(R8*1), Z2
@@ -6566,25 +7003,25 @@ avx512_loop13:
 	ADDQ        $0x00000100, R8
 	SUBQ        $0x00000020, DI
 	CMPQ        DI, $0x00000020
-	JGE         avx512_loop13
+	JGE         avx512_loop24
 
-avx512_skip12:
+avx512_skip23:
 	TESTQ DI, DI
-	JEQ   avx512_skip14
+	JEQ   avx512_skip25
 	CMPQ  DI, $0x00000008
-	JLT   avx512_skip15
+	JLT   avx512_skip26
 
-avx512_loop16:
+avx512_loop27:
 	VMOVUPD     (BX)(R8*1), Z2
 	VFMADD231PD (SI)(R8*1), Z2, Z0
 	ADDQ        $0x00000040, R8
 	SUBQ        $0x00000008, DI
 	CMPQ        DI, $0x00000008
-	JGE         avx512_loop16
+	JGE         avx512_loop27
 
-avx512_skip15:
+avx512_skip26:
 	TESTQ       DI, DI
-	JEQ         avx512_skip17
+	JEQ         avx512_skip28
 	LEAQ        window<>+0(SB), R9
 	NEGQ        DI
 	VMOVUPD     64(R9)(DI*8), Z2
@@ -6593,42 +7030,43 @@ avx512_skip15:
 	VMOVUPD.Z   (SI)(R8*1), K1, Z3
 	VFMADD231PD Z3, Z2, Z0
 
-avx512_skip17:
-avx512_skip14:
+avx512_skip28:
+avx512_skip25:
 	VADDPD        Z1, Z0, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VADDPD        Y0, Y1, Y1
-	VEXTRACTF64X4 $0x01, Z0, Y2
-	VADDPD        Y0, Y2, Y2
-	VUNPCKLPD     Y2, Y1, Y3
-	VUNPCKHPD     Y2, Y1, Y1
-	VADDPD        Y1, Y3, Y3
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VADDPD        Y0, Y1, Y1
-	VEXTRACTF64X4 $0x01, Z0, Y2
-	VADDPD        Y0, Y2, Y2
-	VUNPCKLPD     Y2, Y1, Y0
-	VUNPCKHPD     Y2, Y1, Y1
-	VADDPD        Y1, Y0, Y0
-	VPERM2F128    $0x21, Y0, Y3, Y1
-	VBLENDPD      $0x0c, Y0, Y3, Y0
-	VADDPD        Y1, Y0, Y0
 	VBROADCASTSD  bias+96(FP), Y1
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VADDPD        Y0, Y2, Y2
+	VEXTRACTF64X4 $0x01, Z0, Y3
+	VADDPD        Y0, Y3, Y3
+	VUNPCKLPD     Y3, Y2, Y4
+	VUNPCKHPD     Y3, Y2, Y2
+	VADDPD        Y2, Y4, Y4
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VADDPD        Y0, Y2, Y2
+	VEXTRACTF64X4 $0x01, Z0, Y3
+	VADDPD        Y0, Y3, Y3
+	VUNPCKLPD     Y3, Y2, Y0
+	VUNPCKHPD     Y3, Y2, Y2
+	VADDPD        Y2, Y0, Y0
+	VPERM2F128    $0x21, Y0, Y4, Y2
+	VBLENDPD      $0x0c, Y0, Y4, Y0
+	VADDPD        Y2, Y0, Y0
 	VADDPD        Y1, Y0, Y0
 	VMOVSD        X0, (AX)
 	ADDQ          $0x08, AX
 	SUBQ          $0x00000001, DX
 	CMPQ          DX, $0x00000001
-	JGE           avx512_loop11
+	JGE           avx512_loop22
 
-avx512_skip10:
-	JMP avx512_skip18
+avx512_skip21:
+avx512_done2:
+	JMP avx512_skip29
 
 avx512_bad1:
 	VZEROUPPER
 	JMP ·gatherDotsGo+0(SB)
 
-avx512_skip18:
+avx512_skip29:
 	VZEROUPPER
 	RET
 
@@ -6641,18 +7079,22 @@ TEXT ·gatherAxpy(SB), NOSPLIT, $0-104
 	JMP  ·gatherAxpyGo+0(SB)
 
 avx2:
-	MOVQ c_base+24(FP), AX
-	MOVQ rows_base+72(FP), CX
-	MOVQ rows_len+80(FP), DX
-	CMPQ DX, $0x00000004
-	JLT  avx2_skip2
+	MOVQ       c_base+24(FP), AX
+	MOVQ       rows_base+72(FP), CX
+	CMPQ       grad_len+8(FP), $0x04
+	JGT        avx2_skip3
+	MOVQ       grad_len+8(FP), DX
+	SUBQ       $0x00, DX
+	LEAQ       window<>+0(SB), BX
+	NEGQ       DX
+	VMOVUPD    64(BX)(DX*8), Y0
+	MOVQ       grad_base+0(FP), DX
+	VMASKMOVPD (DX), Y0, Y1
+	MOVQ       rows_len+80(FP), DX
+	CMPQ       DX, $0x00000004
+	JLT        avx2_skip4
 
-avx2_loop3:
-	VBROADCASTSD (AX), Y0
-	VBROADCASTSD 8(AX), Y1
-	VBROADCASTSD 16(AX), Y2
-	VBROADCASTSD 24(AX), Y3
-	ADDQ         $0x20, AX
+avx2_loop5:
 	MOVQ         a_base+48(FP), BX
 	MOVQ         (CX), SI
 	CMPQ         SI, limit+96(FP)
@@ -6675,13 +7117,180 @@ avx2_loop3:
 	IMULQ        grad_len+8(FP), R9
 	LEAQ         (BX)(R9*8), R9
 	ADDQ         $0x20, CX
+	VBROADCASTSD (AX), Y2
+	VBROADCASTSD 8(AX), Y3
+	VBROADCASTSD 16(AX), Y4
+	VBROADCASTSD 24(AX), Y5
+	ADDQ         $0x20, AX
+	VMASKMOVPD   (SI), Y0, Y6
+	VMULPD       Y6, Y2, Y2
+	VMASKMOVPD   (DI), Y0, Y6
+	VFMADD231PD  Y6, Y3, Y2
+	VMASKMOVPD   (R8), Y0, Y3
+	VFMADD231PD  Y3, Y4, Y2
+	VMASKMOVPD   (R9), Y0, Y3
+	VFMADD231PD  Y3, Y5, Y2
+	VADDPD       Y2, Y1, Y1
+	SUBQ         $0x00000004, DX
+	CMPQ         DX, $0x00000004
+	JGE          avx2_loop5
+
+avx2_skip4:
+	CMPQ DX, $0x00000001
+	JLT  avx2_skip6
+
+avx2_loop7:
+	MOVQ         a_base+48(FP), BX
+	MOVQ         (CX), SI
+	CMPQ         SI, limit+96(FP)
+	JCC          avx2_bad1
+	IMULQ        grad_len+8(FP), SI
+	LEAQ         (BX)(SI*8), SI
+	ADDQ         $0x08, CX
+	VBROADCASTSD (AX), Y2
+	ADDQ         $0x08, AX
+	VMASKMOVPD   (SI), Y0, Y3
+	VMULPD       Y3, Y2, Y2
+	VADDPD       Y2, Y1, Y1
+	SUBQ         $0x00000001, DX
+	CMPQ         DX, $0x00000001
+	JGE          avx2_loop7
+
+avx2_skip6:
+	MOVQ       grad_base+0(FP), AX
+	VMASKMOVPD Y1, Y0, (AX)
+	JMP        avx2_done2
+
+avx2_skip3:
+	CMPQ       grad_len+8(FP), $0x08
+	JGT        avx2_skip8
+	MOVQ       grad_len+8(FP), DX
+	SUBQ       $0x04, DX
+	LEAQ       window<>+0(SB), BX
+	NEGQ       DX
+	VMOVUPD    64(BX)(DX*8), Y0
+	MOVQ       grad_base+0(FP), DX
+	VMOVUPD    (DX), Y1
+	VMASKMOVPD 32(DX), Y0, Y2
+	MOVQ       rows_len+80(FP), DX
+	CMPQ       DX, $0x00000004
+	JLT        avx2_skip9
+
+avx2_loop10:
+	MOVQ         a_base+48(FP), BX
+	MOVQ         (CX), SI
+	CMPQ         SI, limit+96(FP)
+	JCC          avx2_bad1
+	IMULQ        grad_len+8(FP), SI
+	LEAQ         (BX)(SI*8), SI
+	MOVQ         8(CX), DI
+	CMPQ         DI, limit+96(FP)
+	JCC          avx2_bad1
+	IMULQ        grad_len+8(FP), DI
+	LEAQ         (BX)(DI*8), DI
+	MOVQ         16(CX), R8
+	CMPQ         R8, limit+96(FP)
+	JCC          avx2_bad1
+	IMULQ        grad_len+8(FP), R8
+	LEAQ         (BX)(R8*8), R8
+	MOVQ         24(CX), R9
+	CMPQ         R9, limit+96(FP)
+	JCC          avx2_bad1
+	IMULQ        grad_len+8(FP), R9
+	LEAQ         (BX)(R9*8), R9
+	ADDQ         $0x20, CX
+	VBROADCASTSD (AX), Y3
+	VBROADCASTSD 8(AX), Y4
+	VBROADCASTSD 16(AX), Y5
+	VBROADCASTSD 24(AX), Y6
+	ADDQ         $0x20, AX
+	VMULPD       (SI), Y3, Y7
+	VFMADD231PD  (DI), Y4, Y7
+	VFMADD231PD  (R8), Y5, Y7
+	VFMADD231PD  (R9), Y6, Y7
+	VADDPD       Y7, Y1, Y1
+	VMASKMOVPD   32(SI), Y0, Y7
+	VMULPD       Y7, Y3, Y3
+	VMASKMOVPD   32(DI), Y0, Y7
+	VFMADD231PD  Y7, Y4, Y3
+	VMASKMOVPD   32(R8), Y0, Y4
+	VFMADD231PD  Y4, Y5, Y3
+	VMASKMOVPD   32(R9), Y0, Y4
+	VFMADD231PD  Y4, Y6, Y3
+	VADDPD       Y3, Y2, Y2
+	SUBQ         $0x00000004, DX
+	CMPQ         DX, $0x00000004
+	JGE          avx2_loop10
+
+avx2_skip9:
+	CMPQ DX, $0x00000001
+	JLT  avx2_skip11
+
+avx2_loop12:
+	MOVQ         a_base+48(FP), BX
+	MOVQ         (CX), SI
+	CMPQ         SI, limit+96(FP)
+	JCC          avx2_bad1
+	IMULQ        grad_len+8(FP), SI
+	LEAQ         (BX)(SI*8), SI
+	ADDQ         $0x08, CX
+	VBROADCASTSD (AX), Y3
+	ADDQ         $0x08, AX
+	VMULPD       (SI), Y3, Y4
+	VADDPD       Y4, Y1, Y1
+	VMASKMOVPD   32(SI), Y0, Y4
+	VMULPD       Y4, Y3, Y3
+	VADDPD       Y3, Y2, Y2
+	SUBQ         $0x00000001, DX
+	CMPQ         DX, $0x00000001
+	JGE          avx2_loop12
+
+avx2_skip11:
+	MOVQ       grad_base+0(FP), AX
+	VMOVUPD    Y1, (AX)
+	VMASKMOVPD Y2, Y0, 32(AX)
+	JMP        avx2_done2
+
+avx2_skip8:
+	MOVQ rows_len+80(FP), DX
+	CMPQ DX, $0x00000004
+	JLT  avx2_skip13
+
+avx2_loop14:
+	MOVQ         a_base+48(FP), BX
+	MOVQ         (CX), SI
+	CMPQ         SI, limit+96(FP)
+	JCC          avx2_bad1
+	IMULQ        grad_len+8(FP), SI
+	LEAQ         (BX)(SI*8), SI
+	MOVQ         8(CX), DI
+	CMPQ         DI, limit+96(FP)
+	JCC          avx2_bad1
+	IMULQ        grad_len+8(FP), DI
+	LEAQ         (BX)(DI*8), DI
+	MOVQ         16(CX), R8
+	CMPQ         R8, limit+96(FP)
+	JCC          avx2_bad1
+	IMULQ        grad_len+8(FP), R8
+	LEAQ         (BX)(R8*8), R8
+	MOVQ         24(CX), R9
+	CMPQ         R9, limit+96(FP)
+	JCC          avx2_bad1
+	IMULQ        grad_len+8(FP), R9
+	LEAQ         (BX)(R9*8), R9
+	ADDQ         $0x20, CX
+	VBROADCASTSD (AX), Y0
+	VBROADCASTSD 8(AX), Y1
+	VBROADCASTSD 16(AX), Y2
+	VBROADCASTSD 24(AX), Y3
+	ADDQ         $0x20, AX
 	MOVQ         grad_len+8(FP), BX
 	MOVQ         grad_base+0(FP), R10
 	XORL         R11, R11
 	CMPQ         BX, $0x00000010
-	JLT          avx2_skip4
+	JLT          avx2_skip15
 
-avx2_loop5:
+avx2_loop16:
 	VMULPD      (SI)(R11*1), Y0, Y4
 	VFMADD231PD (DI)(R11*1), Y1, Y4
 	VFMADD231PD (R8)(R11*1), Y2, Y4
@@ -6709,15 +7318,15 @@ avx2_loop5:
 	ADDQ        $0x00000080, R11
 	SUBQ        $0x00000010, BX
 	CMPQ        BX, $0x00000010
-	JGE         avx2_loop5
+	JGE         avx2_loop16
 
-avx2_skip4:
+avx2_skip15:
 	TESTQ BX, BX
-	JEQ   avx2_skip6
+	JEQ   avx2_skip17
 	CMPQ  BX, $0x00000004
-	JLT   avx2_skip7
+	JLT   avx2_skip18
 
-avx2_loop8:
+avx2_loop19:
 	VMULPD      (SI)(R11*1), Y0, Y4
 	VFMADD231PD (DI)(R11*1), Y1, Y4
 	VFMADD231PD (R8)(R11*1), Y2, Y4
@@ -6727,13 +7336,13 @@ avx2_loop8:
 	ADDQ        $0x00000020, R11
 	SUBQ        $0x00000004, BX
 	CMPQ        BX, $0x00000004
-	JGE         avx2_loop8
+	JGE         avx2_loop19
 
-avx2_skip7:
+avx2_skip18:
 	TESTQ       BX, BX
-	JEQ         avx2_skip9
+	JEQ         avx2_skip20
 	CMPQ        BX, $0x01
-	JNE         avx2_skip11
+	JNE         avx2_skip22
 	VMOVSD      (SI)(R11*1), X4
 	VMULPD      Y4, Y0, Y0
 	VMOVSD      (DI)(R11*1), X4
@@ -6745,11 +7354,11 @@ avx2_skip7:
 	VMOVSD      (R10)(R11*1), X1
 	VADDPD      Y1, Y0, Y0
 	VMOVSD      X0, (R10)(R11*1)
-	JMP         avx2_done10
+	JMP         avx2_done21
 
-avx2_skip11:
+avx2_skip22:
 	CMPQ        BX, $0x02
-	JNE         avx2_skip12
+	JNE         avx2_skip23
 	VMOVUPD     (SI)(R11*1), X4
 	VMULPD      Y4, Y0, Y0
 	VMOVUPD     (DI)(R11*1), X4
@@ -6761,9 +7370,9 @@ avx2_skip11:
 	VMOVUPD     (R10)(R11*1), X1
 	VADDPD      Y1, Y0, Y0
 	VMOVUPD     X0, (R10)(R11*1)
-	JMP         avx2_done10
+	JMP         avx2_done21
 
-avx2_skip12:
+avx2_skip23:
 	VMOVUPD      (SI)(R11*1), X4
 	VMOVSD       16(SI)(R11*1), X5
 	VINSERTF128  $0x01, X5, Y4, Y4
@@ -6788,20 +7397,18 @@ avx2_skip12:
 	VEXTRACTF128 $0x01, Y0, X0
 	VMOVSD       X0, 16(R10)(R11*1)
 
-avx2_done10:
-avx2_skip9:
-avx2_skip6:
+avx2_done21:
+avx2_skip20:
+avx2_skip17:
 	SUBQ $0x00000004, DX
 	CMPQ DX, $0x00000004
-	JGE  avx2_loop3
+	JGE  avx2_loop14
 
-avx2_skip2:
+avx2_skip13:
 	CMPQ DX, $0x00000001
-	JLT  avx2_skip13
+	JLT  avx2_skip24
 
-avx2_loop14:
-	VBROADCASTSD (AX), Y0
-	ADDQ         $0x08, AX
+avx2_loop25:
 	MOVQ         a_base+48(FP), BX
 	MOVQ         (CX), SI
 	CMPQ         SI, limit+96(FP)
@@ -6809,13 +7416,15 @@ avx2_loop14:
 	IMULQ        grad_len+8(FP), SI
 	LEAQ         (BX)(SI*8), SI
 	ADDQ         $0x08, CX
+	VBROADCASTSD (AX), Y0
+	ADDQ         $0x08, AX
 	MOVQ         grad_len+8(FP), BX
 	MOVQ         grad_base+0(FP), DI
 	XORL         R8, R8
 	CMPQ         BX, $0x00000010
-	JLT          avx2_skip15
+	JLT          avx2_skip26
 
-avx2_loop16:
+avx2_loop27:
 	VMULPD  (SI)(R8*1), Y0, Y1
 	VADDPD  (DI)(R8*1), Y1, Y1
 	VMOVUPD Y1, (DI)(R8*1)
@@ -6831,46 +7440,46 @@ avx2_loop16:
 	ADDQ    $0x00000080, R8
 	SUBQ    $0x00000010, BX
 	CMPQ    BX, $0x00000010
-	JGE     avx2_loop16
+	JGE     avx2_loop27
 
-avx2_skip15:
+avx2_skip26:
 	TESTQ BX, BX
-	JEQ   avx2_skip17
+	JEQ   avx2_skip28
 	CMPQ  BX, $0x00000004
-	JLT   avx2_skip18
+	JLT   avx2_skip29
 
-avx2_loop19:
+avx2_loop30:
 	VMULPD  (SI)(R8*1), Y0, Y1
 	VADDPD  (DI)(R8*1), Y1, Y1
 	VMOVUPD Y1, (DI)(R8*1)
 	ADDQ    $0x00000020, R8
 	SUBQ    $0x00000004, BX
 	CMPQ    BX, $0x00000004
-	JGE     avx2_loop19
+	JGE     avx2_loop30
 
-avx2_skip18:
+avx2_skip29:
 	TESTQ  BX, BX
-	JEQ    avx2_skip20
+	JEQ    avx2_skip31
 	CMPQ   BX, $0x01
-	JNE    avx2_skip22
+	JNE    avx2_skip33
 	VMOVSD (SI)(R8*1), X1
 	VMULPD Y1, Y0, Y0
 	VMOVSD (DI)(R8*1), X1
 	VADDPD Y1, Y0, Y0
 	VMOVSD X0, (DI)(R8*1)
-	JMP    avx2_done21
+	JMP    avx2_done32
 
-avx2_skip22:
+avx2_skip33:
 	CMPQ    BX, $0x02
-	JNE     avx2_skip23
+	JNE     avx2_skip34
 	VMOVUPD (SI)(R8*1), X1
 	VMULPD  Y1, Y0, Y0
 	VMOVUPD (DI)(R8*1), X1
 	VADDPD  Y1, Y0, Y0
 	VMOVUPD X0, (DI)(R8*1)
-	JMP     avx2_done21
+	JMP     avx2_done32
 
-avx2_skip23:
+avx2_skip34:
 	VMOVUPD      (SI)(R8*1), X1
 	VMOVSD       16(SI)(R8*1), X2
 	VINSERTF128  $0x01, X2, Y1, Y1
@@ -6883,37 +7492,43 @@ avx2_skip23:
 	VEXTRACTF128 $0x01, Y0, X0
 	VMOVSD       X0, 16(DI)(R8*1)
 
-avx2_done21:
-avx2_skip20:
-avx2_skip17:
+avx2_done32:
+avx2_skip31:
+avx2_skip28:
 	SUBQ $0x00000001, DX
 	CMPQ DX, $0x00000001
-	JGE  avx2_loop14
+	JGE  avx2_loop25
 
-avx2_skip13:
-	JMP avx2_skip24
+avx2_skip24:
+avx2_done2:
+	JMP avx2_skip35
 
 avx2_bad1:
 	VZEROUPPER
 	JMP ·gatherAxpyGo+0(SB)
 
-avx2_skip24:
+avx2_skip35:
 	VZEROUPPER
 	RET
 
 avx512:
-	MOVQ c_base+24(FP), AX
-	MOVQ rows_base+72(FP), CX
-	MOVQ rows_len+80(FP), DX
-	CMPQ DX, $0x00000004
-	JLT  avx512_skip2
+	MOVQ      c_base+24(FP), AX
+	MOVQ      rows_base+72(FP), CX
+	CMPQ      grad_len+8(FP), $0x08
+	JGT       avx512_skip3
+	MOVQ      grad_len+8(FP), DX
+	SUBQ      $0x00, DX
+	LEAQ      window<>+0(SB), BX
+	NEGQ      DX
+	VMOVUPD   64(BX)(DX*8), Z0
+	VPMOVQ2M  Z0, K1
+	MOVQ      grad_base+0(FP), DX
+	VMOVUPD.Z (DX), K1, Z0
+	MOVQ      rows_len+80(FP), DX
+	CMPQ      DX, $0x00000004
+	JLT       avx512_skip4
 
-avx512_loop3:
-	VBROADCASTSD (AX), Z0
-	VBROADCASTSD 8(AX), Z1
-	VBROADCASTSD 16(AX), Z2
-	VBROADCASTSD 24(AX), Z3
-	ADDQ         $0x20, AX
+avx512_loop5:
 	MOVQ         a_base+48(FP), BX
 	MOVQ         (CX), SI
 	CMPQ         SI, limit+96(FP)
@@ -6936,13 +7551,181 @@ avx512_loop3:
 	IMULQ        grad_len+8(FP), R9
 	LEAQ         (BX)(R9*8), R9
 	ADDQ         $0x20, CX
+	VBROADCASTSD (AX), Z1
+	VBROADCASTSD 8(AX), Z2
+	VBROADCASTSD 16(AX), Z3
+	VBROADCASTSD 24(AX), Z4
+	ADDQ         $0x20, AX
+	VMOVUPD.Z    (SI), K1, Z5
+	VMULPD       Z5, Z1, Z1
+	VMOVUPD.Z    (DI), K1, Z5
+	VFMADD231PD  Z5, Z2, Z1
+	VMOVUPD.Z    (R8), K1, Z2
+	VFMADD231PD  Z2, Z3, Z1
+	VMOVUPD.Z    (R9), K1, Z2
+	VFMADD231PD  Z2, Z4, Z1
+	VADDPD       Z1, Z0, Z0
+	SUBQ         $0x00000004, DX
+	CMPQ         DX, $0x00000004
+	JGE          avx512_loop5
+
+avx512_skip4:
+	CMPQ DX, $0x00000001
+	JLT  avx512_skip6
+
+avx512_loop7:
+	MOVQ         a_base+48(FP), BX
+	MOVQ         (CX), SI
+	CMPQ         SI, limit+96(FP)
+	JCC          avx512_bad1
+	IMULQ        grad_len+8(FP), SI
+	LEAQ         (BX)(SI*8), SI
+	ADDQ         $0x08, CX
+	VBROADCASTSD (AX), Z1
+	ADDQ         $0x08, AX
+	VMOVUPD.Z    (SI), K1, Z2
+	VMULPD       Z2, Z1, Z1
+	VADDPD       Z1, Z0, Z0
+	SUBQ         $0x00000001, DX
+	CMPQ         DX, $0x00000001
+	JGE          avx512_loop7
+
+avx512_skip6:
+	MOVQ    grad_base+0(FP), AX
+	VMOVUPD Z0, K1, (AX)
+	JMP     avx512_done2
+
+avx512_skip3:
+	CMPQ      grad_len+8(FP), $0x10
+	JGT       avx512_skip8
+	MOVQ      grad_len+8(FP), DX
+	SUBQ      $0x08, DX
+	LEAQ      window<>+0(SB), BX
+	NEGQ      DX
+	VMOVUPD   64(BX)(DX*8), Z0
+	VPMOVQ2M  Z0, K1
+	MOVQ      grad_base+0(FP), DX
+	VMOVUPD   (DX), Z0
+	VMOVUPD.Z 64(DX), K1, Z1
+	MOVQ      rows_len+80(FP), DX
+	CMPQ      DX, $0x00000004
+	JLT       avx512_skip9
+
+avx512_loop10:
+	MOVQ         a_base+48(FP), BX
+	MOVQ         (CX), SI
+	CMPQ         SI, limit+96(FP)
+	JCC          avx512_bad1
+	IMULQ        grad_len+8(FP), SI
+	LEAQ         (BX)(SI*8), SI
+	MOVQ         8(CX), DI
+	CMPQ         DI, limit+96(FP)
+	JCC          avx512_bad1
+	IMULQ        grad_len+8(FP), DI
+	LEAQ         (BX)(DI*8), DI
+	MOVQ         16(CX), R8
+	CMPQ         R8, limit+96(FP)
+	JCC          avx512_bad1
+	IMULQ        grad_len+8(FP), R8
+	LEAQ         (BX)(R8*8), R8
+	MOVQ         24(CX), R9
+	CMPQ         R9, limit+96(FP)
+	JCC          avx512_bad1
+	IMULQ        grad_len+8(FP), R9
+	LEAQ         (BX)(R9*8), R9
+	ADDQ         $0x20, CX
+	VBROADCASTSD (AX), Z2
+	VBROADCASTSD 8(AX), Z3
+	VBROADCASTSD 16(AX), Z4
+	VBROADCASTSD 24(AX), Z5
+	ADDQ         $0x20, AX
+	VMULPD       (SI), Z2, Z6
+	VFMADD231PD  (DI), Z3, Z6
+	VFMADD231PD  (R8), Z4, Z6
+	VFMADD231PD  (R9), Z5, Z6
+	VADDPD       Z6, Z0, Z0
+	VMOVUPD.Z    64(SI), K1, Z6
+	VMULPD       Z6, Z2, Z2
+	VMOVUPD.Z    64(DI), K1, Z6
+	VFMADD231PD  Z6, Z3, Z2
+	VMOVUPD.Z    64(R8), K1, Z3
+	VFMADD231PD  Z3, Z4, Z2
+	VMOVUPD.Z    64(R9), K1, Z3
+	VFMADD231PD  Z3, Z5, Z2
+	VADDPD       Z2, Z1, Z1
+	SUBQ         $0x00000004, DX
+	CMPQ         DX, $0x00000004
+	JGE          avx512_loop10
+
+avx512_skip9:
+	CMPQ DX, $0x00000001
+	JLT  avx512_skip11
+
+avx512_loop12:
+	MOVQ         a_base+48(FP), BX
+	MOVQ         (CX), SI
+	CMPQ         SI, limit+96(FP)
+	JCC          avx512_bad1
+	IMULQ        grad_len+8(FP), SI
+	LEAQ         (BX)(SI*8), SI
+	ADDQ         $0x08, CX
+	VBROADCASTSD (AX), Z2
+	ADDQ         $0x08, AX
+	VMULPD       (SI), Z2, Z3
+	VADDPD       Z3, Z0, Z0
+	VMOVUPD.Z    64(SI), K1, Z3
+	VMULPD       Z3, Z2, Z2
+	VADDPD       Z2, Z1, Z1
+	SUBQ         $0x00000001, DX
+	CMPQ         DX, $0x00000001
+	JGE          avx512_loop12
+
+avx512_skip11:
+	MOVQ    grad_base+0(FP), AX
+	VMOVUPD Z0, (AX)
+	VMOVUPD Z1, K1, 64(AX)
+	JMP     avx512_done2
+
+avx512_skip8:
+	MOVQ rows_len+80(FP), DX
+	CMPQ DX, $0x00000004
+	JLT  avx512_skip13
+
+avx512_loop14:
+	MOVQ         a_base+48(FP), BX
+	MOVQ         (CX), SI
+	CMPQ         SI, limit+96(FP)
+	JCC          avx512_bad1
+	IMULQ        grad_len+8(FP), SI
+	LEAQ         (BX)(SI*8), SI
+	MOVQ         8(CX), DI
+	CMPQ         DI, limit+96(FP)
+	JCC          avx512_bad1
+	IMULQ        grad_len+8(FP), DI
+	LEAQ         (BX)(DI*8), DI
+	MOVQ         16(CX), R8
+	CMPQ         R8, limit+96(FP)
+	JCC          avx512_bad1
+	IMULQ        grad_len+8(FP), R8
+	LEAQ         (BX)(R8*8), R8
+	MOVQ         24(CX), R9
+	CMPQ         R9, limit+96(FP)
+	JCC          avx512_bad1
+	IMULQ        grad_len+8(FP), R9
+	LEAQ         (BX)(R9*8), R9
+	ADDQ         $0x20, CX
+	VBROADCASTSD (AX), Z0
+	VBROADCASTSD 8(AX), Z1
+	VBROADCASTSD 16(AX), Z2
+	VBROADCASTSD 24(AX), Z3
+	ADDQ         $0x20, AX
 	MOVQ         grad_len+8(FP), BX
 	MOVQ         grad_base+0(FP), R10
 	XORL         R11, R11
 	CMPQ         BX, $0x00000020
-	JLT          avx512_skip4
+	JLT          avx512_skip15
 
-avx512_loop5:
+avx512_loop16:
 	VMULPD      (SI)(R11*1), Z0, Z4
 	VFMADD231PD (DI)(R11*1), Z1, Z4
 	VFMADD231PD (R8)(R11*1), Z2, Z4
@@ -6970,15 +7753,15 @@ avx512_loop5:
 	ADDQ        $0x00000100, R11
 	SUBQ        $0x00000020, BX
 	CMPQ        BX, $0x00000020
-	JGE         avx512_loop5
+	JGE         avx512_loop16
 
-avx512_skip4:
+avx512_skip15:
 	TESTQ BX, BX
-	JEQ   avx512_skip6
+	JEQ   avx512_skip17
 	CMPQ  BX, $0x00000008
-	JLT   avx512_skip7
+	JLT   avx512_skip18
 
-avx512_loop8:
+avx512_loop19:
 	VMULPD      (SI)(R11*1), Z0, Z4
 	VFMADD231PD (DI)(R11*1), Z1, Z4
 	VFMADD231PD (R8)(R11*1), Z2, Z4
@@ -6988,11 +7771,11 @@ avx512_loop8:
 	ADDQ        $0x00000040, R11
 	SUBQ        $0x00000008, BX
 	CMPQ        BX, $0x00000008
-	JGE         avx512_loop8
+	JGE         avx512_loop19
 
-avx512_skip7:
+avx512_skip18:
 	TESTQ       BX, BX
-	JEQ         avx512_skip9
+	JEQ         avx512_skip20
 	LEAQ        window<>+0(SB), R12
 	NEGQ        BX
 	VMOVUPD     64(R12)(BX*8), Z4
@@ -7009,19 +7792,17 @@ avx512_skip7:
 	VADDPD      Z1, Z0, Z0
 	VMOVUPD     Z0, K1, (R10)(R11*1)
 
-avx512_skip9:
-avx512_skip6:
+avx512_skip20:
+avx512_skip17:
 	SUBQ $0x00000004, DX
 	CMPQ DX, $0x00000004
-	JGE  avx512_loop3
+	JGE  avx512_loop14
 
-avx512_skip2:
+avx512_skip13:
 	CMPQ DX, $0x00000001
-	JLT  avx512_skip10
+	JLT  avx512_skip21
 
-avx512_loop11:
-	VBROADCASTSD (AX), Z0
-	ADDQ         $0x08, AX
+avx512_loop22:
 	MOVQ         a_base+48(FP), BX
 	MOVQ         (CX), SI
 	CMPQ         SI, limit+96(FP)
@@ -7029,13 +7810,15 @@ avx512_loop11:
 	IMULQ        grad_len+8(FP), SI
 	LEAQ         (BX)(SI*8), SI
 	ADDQ         $0x08, CX
+	VBROADCASTSD (AX), Z0
+	ADDQ         $0x08, AX
 	MOVQ         grad_len+8(FP), BX
 	MOVQ         grad_base+0(FP), DI
 	XORL         R8, R8
 	CMPQ         BX, $0x00000020
-	JLT          avx512_skip12
+	JLT          avx512_skip23
 
-avx512_loop13:
+avx512_loop24:
 	VMULPD  (SI)(R8*1), Z0, Z1
 	VADDPD  (DI)(R8*1), Z1, Z1
 	VMOVUPD Z1, (DI)(R8*1)
@@ -7051,26 +7834,26 @@ avx512_loop13:
 	ADDQ    $0x00000100, R8
 	SUBQ    $0x00000020, BX
 	CMPQ    BX, $0x00000020
-	JGE     avx512_loop13
+	JGE     avx512_loop24
 
-avx512_skip12:
+avx512_skip23:
 	TESTQ BX, BX
-	JEQ   avx512_skip14
+	JEQ   avx512_skip25
 	CMPQ  BX, $0x00000008
-	JLT   avx512_skip15
+	JLT   avx512_skip26
 
-avx512_loop16:
+avx512_loop27:
 	VMULPD  (SI)(R8*1), Z0, Z1
 	VADDPD  (DI)(R8*1), Z1, Z1
 	VMOVUPD Z1, (DI)(R8*1)
 	ADDQ    $0x00000040, R8
 	SUBQ    $0x00000008, BX
 	CMPQ    BX, $0x00000008
-	JGE     avx512_loop16
+	JGE     avx512_loop27
 
-avx512_skip15:
+avx512_skip26:
 	TESTQ     BX, BX
-	JEQ       avx512_skip17
+	JEQ       avx512_skip28
 	LEAQ      window<>+0(SB), R9
 	NEGQ      BX
 	VMOVUPD   64(R9)(BX*8), Z1
@@ -7081,20 +7864,21 @@ avx512_skip15:
 	VADDPD    Z1, Z0, Z0
 	VMOVUPD   Z0, K1, (DI)(R8*1)
 
-avx512_skip17:
-avx512_skip14:
+avx512_skip28:
+avx512_skip25:
 	SUBQ $0x00000001, DX
 	CMPQ DX, $0x00000001
-	JGE  avx512_loop11
+	JGE  avx512_loop22
 
-avx512_skip10:
-	JMP avx512_skip18
+avx512_skip21:
+avx512_done2:
+	JMP avx512_skip29
 
 avx512_bad1:
 	VZEROUPPER
 	JMP ·gatherAxpyGo+0(SB)
 
-avx512_skip18:
+avx512_skip29:
 	VZEROUPPER
 	RET
 

@@ -34,7 +34,8 @@ func (m *Model) NewEvaluator(x, y []float64, rows int, loss Loss) *Evaluator {
 	e.linear = len(m.layers) == 1 && l.Kind == Dense && l.Units == 1 && l.Act.value == nil && l.Act.withSlope == nil
 	e.leastSquares = e.linear && loss.squared && e.targets == 1
 	// A share must outweigh handing it over, and adding its gradient to the others.
-	e.shareRows = max(16, (1<<17)/m.work, 64*m.dim/m.work)
+	// An example's loss costs about as much as eight weights do.
+	e.shareRows = max(16, (1<<17)/(m.work+8), 64*m.dim/m.work)
 	if len(x) > cached {
 		e.prefetchRows = ahead / e.inputs
 	}

@@ -74,7 +74,7 @@ func (j *job) start() (b batches, factor func(*Step) float64, update Update, err
 		b.refill = checked(b.refill, o.info)
 	}
 	if b.size <= 64 { // a larger batch would push its own first rows out of the cache
-		b.prefetch = o.prefetch
+		b.prefetch, b.spare = o.prefetch, min(7, 96/o.info.Dim)
 	}
 	if opt.schedule != nil {
 		if factor, err = opt.schedule.Start(); err != nil {

@@ -101,19 +101,23 @@ type batches struct {
 	refill   func() []int
 	terms    []int
 	used     int
+	fetched  int              // how many of the terms have been prefetched
+	spare    int              // how many more to prefetch than are due, so that short rows need fewer calls
 	prefetch func(rows []int) // may be nil
 }
 
-// prefetchDistance is how many terms lie between the batch and those being fetched from memory.
+// prefetchDistance is how many terms beyond the next batch are fetched from memory.
 const prefetchDistance = 6
 
 func (b *batches) next() []int {
 	if b.used == len(b.terms) {
-		b.terms, b.used = b.refill(), 0
+		b.terms, b.used, b.fetched = b.refill(), 0, 0
 	}
 	from, to := b.used, min(b.used+b.size, len(b.terms))
-	if b.used = to; b.prefetch != nil && to+prefetchDistance+b.size <= len(b.terms) {
-		b.prefetch(b.terms[to+prefetchDistance:][:b.size])
+	if b.used = to; b.prefetch != nil && b.fetched < to+b.size+prefetchDistance {
+		end := min(to+b.size+prefetchDistance+b.spare, len(b.terms))
+		b.prefetch(b.terms[b.fetched:end])
+		b.fetched = end
 	}
 	return b.terms[from:to:to]
 }

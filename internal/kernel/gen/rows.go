@@ -22,18 +22,35 @@ func rowKernels() {
 	})
 	kernel("gatherDots", "out, a []float64, rows []int, w []float64, bias float64, limit int", "", func(s isa) {
 		out, p := base("out"), newPicker("w")
-		inGroups(length("rows"), 4, func(n int) { storeGroup(out, s.affine(p.next(n)), n) })
+		s.narrowOr("w", func(row narrowRow) {
+			weights, bias := row.load(base("w")), avx2.broadcast(argument("bias"))
+			inGroups(length("rows"), 4, func(n int) {
+				var sums []reg.VecVirtual
+				for _, at := range p.next(n) {
+					sums = append(sums, row.products(at, weights))
+				}
+				storeGroup(out, s.plusBias(sums, bias), n)
+			})
+		}, func() {
+			inGroups(length("rows"), 4, func(n int) { storeGroup(out, s.affine(p.next(n)), n) })
+		})
 		p.finish("gatherDotsGo")
 	})
 	kernel("gatherAxpy", "grad, c, a []float64, rows []int, limit int", "", func(s isa) {
 		c, p := base("c"), newPicker("grad")
-		inGroups(length("rows"), 4, func(n int) {
-			var factors []reg.VecVirtual
+		factors := func(n int) (next []reg.VecVirtual) {
 			for i := range n {
-				factors = append(factors, s.broadcast(Mem{Base: c, Disp: 8 * i}))
+				next = append(next, s.broadcast(Mem{Base: c, Disp: 8 * i}))
 			}
 			ADDQ(U8(8*n), c)
-			s.combine(p.next(n), factors, length("grad"), true)
+			return next
+		}
+		s.narrowOr("grad", func(row narrowRow) {
+			sums := row.load(base("grad"))
+			inGroups(length("rows"), 4, func(n int) { row.addMultiples(sums, p.next(n), factors(n)) })
+			row.store(base("grad"), sums)
+		}, func() {
+			inGroups(length("rows"), 4, func(n int) { s.combine(p.next(n), factors(n), length("grad"), true) })
 		})
 		p.finish("gatherAxpyGo")
 	})
@@ -95,11 +112,16 @@ func (s isa) affine(rows []reg.Register) reg.VecVirtual {
 		sums[i] = s.zero()
 	}
 	s.addDots(sums, rows, base("w"), length("w"))
+	return s.plusBias(sums, avx2.broadcast(argument("bias")))
+}
+
+// plusBias adds up the lanes of each of up to four sums, and adds bias to each total.
+func (s isa) plusBias(sums []reg.VecVirtual, bias reg.VecVirtual) reg.VecVirtual {
 	for len(sums) < 4 { // a lone row is added up as the others are, so that equal rows give equal bits
 		sums = append(sums, sums[0])
 	}
 	dots := s.totals(sums)
-	VADDPD(avx2.broadcast(argument("bias")), dots, dots)
+	VADDPD(bias, dots, dots)
 	return dots
 }
 
