@@ -69,6 +69,9 @@ type layer struct {
 	weights, bias, end int // offsets in theta
 }
 
+// maxFloats limits one example's scratch space to 1 GiB.
+const maxFloats = 1 << 27
+
 // NewModel checks the layers and lays out their parameters.
 func NewModel(inputs int, layers []Layer) (*Model, error) {
 	if inputs < 1 {
@@ -115,6 +118,9 @@ func (m *Model) add(spec Layer, inputs int) error {
 	}
 	if l.Units > math.MaxInt32 || float64(m.dim)+(float64(l.fanIn)+1)*float64(l.fanOut) > math.MaxInt32 {
 		return fmt.Errorf("with %d units the net has over %d parameters; use fewer units", l.Units, math.MaxInt32)
+	}
+	if floats := float64(m.floats) + 2*float64(steps)*float64(l.fanOut); floats > maxFloats {
+		return fmt.Errorf("one example would need %.3g GiB on its way through the net, past the limit of 1; use fewer units or time steps", floats/maxFloats)
 	}
 	m.addBlock(Weights, l.fanIn-recurrent, l.fanOut)
 	if recurrent > 0 {

@@ -76,6 +76,7 @@ func TestBadInputFailsBeforeAnyWork(t *testing.T) {
 		"Dense: units is 0":                                on(NewNet().Dense(0, Tanh).Fit(Sine(9), Squared)),
 		"the number of values is 2, want 1":                on(out.Weights(Given(1, 2)).Fit(Sine(9), Squared)),
 		"ClassPriors needs an output for each class":       on(out.Biases(ClassPriors).Fit(Sine(9), Squared)),
+		"fewer units or time steps":                        on(NewNet().LSTM(2000, 1e5).Dense(1, Identity).Fit(Regression(2, 1e5, 1), Squared)),
 		"parameters, past the limit":                       on(NewNet().Stack(3, 1e4, ReLU).Dense(1, Identity).Fit(Sine(9), Squared)),
 		"at most 2 GiB":                                    on(LeastSquares(Regression(1e9, 100, 0))),
 		"use a smaller encoding":                           on(LeastSquares(Digits().Encode(Polynomial(9)))),

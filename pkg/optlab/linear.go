@@ -4,6 +4,9 @@ import (
 	"math"
 	"math/bits"
 	"math/rand/v2"
+	"slices"
+
+	"github.com/optlab-go/optlab/internal/kernel"
 )
 
 // LeastSquares is the mean of ½(x·θ − y)² over the data's rows, from θ = 0. Its
@@ -75,26 +78,34 @@ func addConvexFacts(o *objective, l2 float64) {
 
 // linearHessian writes the mean of xxᵀ ⊗ C, where C is the Hessian of the loss in the outputs.
 func (n *network) linearHessian(h, theta []float64) {
-	dim, outputs := len(theta), n.model.Outputs()
-	x, out, curvature := make([]float64, dim/outputs), make([]float64, outputs), make([]float64, outputs)
-	spread := make([]float64, dim)
-	for i := range n.data.Rows {
-		x[len(x)-1] = 1 // the intercept's, unless an input overwrites it
-		copy(x, n.data.Row(i))
-		n.model.Predict(out, theta, n.data.Row(i))
-		n.loss.toProbabilities(out)
-		for c := range out {
-			n.loss.curvature(curvature, out, c)
-			for j, xj := range x {
+	const block = 128 // rows in one matrix product
+	dim, outputs, rows := len(theta), n.model.Outputs(), n.data.Rows
+	width := dim / outputs
+	x, spread, part := make([]float64, block*width), make([]float64, block*dim), make([]float64, width*dim)
+	out, curvature := make([]float64, rows*outputs), make([]float64, outputs)
+	n.model.Predict(out, theta, n.data.X)
+	for p := range slices.Chunk(out, outputs) {
+		n.loss.toProbabilities(p)
+	}
+	for c := range outputs { // part is the rows of h that belong to output c
+		clear(part)
+		for first := 0; first < rows; first += block {
+			count := min(block, rows-first)
+			for i := range count {
+				row := x[i*width:][:width]
+				row[width-1] = 1 // the intercept's, unless an input overwrites it
+				copy(row, n.data.Row(first+i))
+				n.loss.curvature(curvature, out[(first+i)*outputs:][:outputs], c)
 				for d, cd := range curvature {
-					spread[j*outputs+d] = xj * cd
+					for j, xj := range row {
+						spread[i*dim+j*outputs+d] = xj * cd
+					}
 				}
 			}
-			for j, xj := range x {
-				if row := j*outputs + c; xj != 0 {
-					Vector(h[row*dim:(row+1)*dim]).Add(xj/float64(n.data.Rows), spread)
-				}
-			}
+			kernel.TMatMul(part, part, x, spread, width, count, dim)
+		}
+		for j := range width {
+			Vector(h[(j*outputs+c)*dim:][:dim]).Add(1/float64(rows), part[j*dim:])
 		}
 	}
 }
