@@ -41,7 +41,8 @@ const module = "github.com/optlab-go/optlab/"
 
 // implied are the imports that a cell may leave out.
 var implied = []string{
-	module + "pkg/optlab", module + "pkg/plots", module + "pkg/optlab/check", "context", "fmt", "log", "math", "math/rand/v2", "os", "slices",
+	module + "pkg/optlab", module + "pkg/plots", module + "pkg/optlab/check", module + "pkg/compare",
+	"context", "fmt", "log", "math", "math/rand/v2", "os", "slices",
 }
 
 // A notebook remembers declarations as GoNB does: a later one replaces an earlier one of the same name.

@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"fmt"
 	"os"
 	"runtime"
 	"strings"
@@ -95,5 +96,18 @@ func TestRefreshSavesPicturesAndRepeats(t *testing.T) {
 	}
 	if out := u.succeeds("render", "--refresh", "a.ipynb"); u.read("a.ipynb") != saved || strings.Contains(out, "Refreshed") {
 		t.Error("a second refresh changed the notebook")
+	}
+}
+
+// A student runs a cell again, and goes back to change what a later one used.
+func TestCellsRunTwiceAndOutOfOrder(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	const use = "%%\nfmt.Println(\"θ is\", race.Steps(1).MustRun().Runs[0].Theta)"
+	const problem, race = "var bowl = optlab.Quadratic(1).From(%d)", "var race = optlab.Train(bowl, optlab.SGD(0.5))"
+	u.write("a.ipynb", notebook(fmt.Sprintf(problem, 2), race, use, use, fmt.Sprintf(problem, 6), use))
+	u.succeeds("render", "a.ipynb", "--strict", "--out", "site")
+	if page := u.read("site/a.html"); strings.Count(page, "θ is [1]") != 2 || strings.Count(page, "θ is [3]") != 1 {
+		t.Errorf("want θ at 1, at 1 again, and then at 3:\n%s", page)
 	}
 }

@@ -9,6 +9,8 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"regexp"
+	"strconv"
 	"testing"
 
 	"github.com/go-rod/rod/lib/proto"
@@ -51,6 +53,14 @@ func TestCourseSite(t *testing.T) {
 	}
 	if rates != 6 {
 		t.Errorf("%d claims on convergence rates are backed, want 6", rates)
+	}
+
+	score := regexp.MustCompile(`Adam reads ([\d.]+)% of the held-out`).FindStringSubmatch(u.read("site/00-tour.html"))
+	if score == nil {
+		t.Fatal("the tour does not print its accuracy")
+	}
+	if percent, _ := strconv.ParseFloat(score[1], 64); percent < 90 {
+		t.Errorf("the tour's net reads %v%% of the held-out digits, want at least 90", percent)
 	}
 
 	server := httptest.NewServer(http.StripPrefix("/our/course", http.FileServer(http.Dir(u.path("site")))))

@@ -61,7 +61,7 @@ func (o *Outcome) method() string {
 	if o.scaled {
 		inputs = "The inputs are standardized."
 	}
-	return fmt.Sprintf("A %s (%s) is trained on %d rows for %d steps, in batches of %d: %.3g epochs. %s The rate falls in a line to %g%% of its start.",
+	return fmt.Sprintf("The %s (%s) is trained on %d rows for %d steps, in batches of %d: %.3g epochs. %s The rate falls in a line to %g%% of its start.",
 		strings.TrimSuffix(o.Result.Runs[0].Problem.Name, " on "+o.rows.Name), o.activation, o.rows.Rows, o.steps, o.batch,
 		float64(o.steps)/float64(o.stepsPerEpoch()), inputs, 100*finalFactor)
 }

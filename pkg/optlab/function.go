@@ -52,17 +52,12 @@ func (f Function) From(theta ...float64) Function {
 
 // Jitter adds a random draw, different for each seed, to the starting point.
 func (f Function) Jitter(noise Initializer) Function {
-	return f.check(noise.validate()).EditStart(func(theta []float64, rng *rand.Rand) {
+	f.edits = append(slices.Clip(f.edits), func(theta []float64, rng *rand.Rand) {
 		draw := make([]float64, len(theta))
 		noise.fill(draw, len(theta), 1, rng)
 		Vector(theta).Add(1, draw)
 	})
-}
-
-// EditStart lets a function change each run's starting point.
-func (f Function) EditStart(edit func(theta []float64, rng *rand.Rand)) Function {
-	f.edits = append(slices.Clip(f.edits), edit)
-	return f.check(given(edit != nil, "EditStart", "edit"))
+	return f.check(noise.validate())
 }
 
 // Minimum gives min J, so that runs have an [Excess].

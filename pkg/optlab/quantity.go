@@ -47,6 +47,9 @@ func Measure(name string, measure func(p Point) float64) Quantity {
 
 func (q Quantity) String() string { return q.name }
 
+// HigherIsBetter reports whether q is a score, such as an accuracy, and not a loss.
+func (q Quantity) HigherIsBetter() bool { return q.higherIsBetter }
+
 // check says whether the problem has this quantity.
 func (q Quantity) check(o *objective) error {
 	if q.measure == nil {

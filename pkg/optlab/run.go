@@ -1,7 +1,6 @@
 package optlab
 
 import (
-	"maps"
 	"math"
 	"slices"
 )
@@ -65,14 +64,6 @@ func (r Run) Steps() int {
 	return r.K[len(r.K)-1]
 }
 
-// At returns the point theta of the run's problem: r.At(r.Theta) is where it ended.
-func (r Run) At(theta []float64) (Point, error) {
-	if r.plan == nil {
-		return Point{}, errorf("the run %q does not carry its problem, as a saved run cannot: use optlab.At(problem, run.Theta), or run the experiment again", r.Name)
-	}
-	return At(r.plan.problem, theta)
-}
-
 // Final measures q exactly at the run's final point, whether or not it was
 // recorded. It is NaN if the problem has no such quantity, or if the run was
 // loaded and [Result.Save] did not keep it.
@@ -116,18 +107,6 @@ func (r Run) Series(q Quantity) []float64 {
 // Snapshots returns a vector at each recorded step, or nil if it was not recorded.
 func (r Run) Snapshots(what Snapshot) [][]float64 { return r.snapshots[what] }
 
-// States lists the names of the rule's vectors that were recorded.
-func (r Run) States() []string {
-	var names []string
-	for what := range maps.Keys(r.snapshots) {
-		if what.isState {
-			names = append(names, what.name)
-		}
-	}
-	slices.Sort(names)
-	return names
-}
-
 // StepsTo returns the first recorded step from which q stays at or below the
 // level, or +Inf if there is none. RecordEvery(1) makes it exact.
 func (r Run) StepsTo(q Quantity, level float64) float64 { return r.settles(r.K, q, level) }
@@ -144,16 +123,4 @@ func (r Run) settles(clock []int, q Quantity, level float64) float64 {
 		when = float64(clock[i])
 	}
 	return when
-}
-
-// Model returns the trained model of a problem that was fitted to data.
-func (r Run) Model() (*Model, error) {
-	if r.kept.model != nil {
-		return r.kept.model(r.Theta)
-	}
-	p, err := r.At(r.Theta)
-	if err != nil {
-		return nil, err
-	}
-	return p.Model()
 }

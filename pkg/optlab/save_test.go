@@ -33,7 +33,7 @@ func bitsOf(vectors ...[]float64) (bits []uint64) {
 
 // visible is all that a user can ask of a run without its problem.
 func visible(r Run, extra ...Quantity) []any {
-	all := []any{r.Name, r.Seed, r.Status, r.Problem, r.Rule, r.K, r.Cost, r.Estimated, r.States(), bitsOf(r.Theta, r.Loss, r.Rate), bitsOf(r.Path...)}
+	all := []any{r.Name, r.Seed, r.Status, r.Problem, r.Rule, r.K, r.Cost, r.Estimated, len(r.snapshots), bitsOf(r.Theta, r.Loss, r.Rate), bitsOf(r.Path...)}
 	for _, q := range append(extra, TrainLoss, Excess, HeldOutAccuracy) {
 		all = append(all, bitsOf(r.Series(q), []float64{r.Final(q)}))
 	}

@@ -63,10 +63,11 @@ func runGoimports(args []string) error {
 }
 
 var usualImports = map[string]string{
-	"optlab": "github.com/optlab-go/optlab/pkg/optlab",
-	"check":  "github.com/optlab-go/optlab/pkg/optlab/check",
-	"plots":  "github.com/optlab-go/optlab/pkg/plots",
-	"rand":   "math/rand/v2",
+	"optlab":  "github.com/optlab-go/optlab/pkg/optlab",
+	"check":   "github.com/optlab-go/optlab/pkg/optlab/check",
+	"compare": "github.com/optlab-go/optlab/pkg/compare",
+	"plots":   "github.com/optlab-go/optlab/pkg/plots",
+	"rand":    "math/rand/v2",
 }
 
 // addUsualImports imports the usual packages that src names but does not

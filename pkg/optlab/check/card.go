@@ -109,10 +109,16 @@ func (v Verdict) html() string {
 			mark, style = "✗ ", "color:#d32f2f;font-weight:bold"
 		}
 		write(`</tr><tr style="background:none">`+cell+cell+cell+cell,
-			"", label, "font-weight:bold", html.EscapeString(r.value), "", html.EscapeString(r.rule), style, mark+r.outcome)
+			"", label, "font-weight:bold", unbroken(r.value), "", unbroken(r.rule), style+";white-space:nowrap", mark+r.outcome)
 	}
 	write(`</tr></table></div><div style="opacity:0.6;font-size:0.8em;margin-top:4px">%s</div></div>`, v.id)
 	return out.String()
+}
+
+// unbroken returns text as HTML whose lines break only after a comma, and so never inside 1e-18.
+func unbroken(text string) string {
+	const start = `<span style="white-space:nowrap">`
+	return start + strings.ReplaceAll(html.EscapeString(text), ", ", ",</span> "+start) + "</span>"
 }
 
 func (v Verdict) json() string {

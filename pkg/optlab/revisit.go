@@ -5,8 +5,27 @@ import (
 	"sync/atomic"
 )
 
-// HigherIsBetter reports whether q is a score, such as an accuracy, and not a loss.
-func (q Quantity) HigherIsBetter() bool { return q.higherIsBetter }
+// The methods here go back from a finished run to its problem.
+
+// At returns the point theta of the run's problem: r.At(r.Theta) is where it ended.
+func (r Run) At(theta []float64) (Point, error) {
+	if r.plan == nil {
+		return Point{}, errorf("the run %q does not carry its problem, as a saved run cannot: use optlab.At(problem, run.Theta), or run the experiment again", r.Name)
+	}
+	return At(r.plan.problem, theta)
+}
+
+// Model returns the trained model of a problem that was fitted to data.
+func (r Run) Model() (*Model, error) {
+	if r.kept.model != nil {
+		return r.kept.model(r.Theta)
+	}
+	p, err := r.At(r.Theta)
+	if err != nil {
+		return nil, err
+	}
+	return p.Model()
+}
 
 // Minimiser returns θ* of the run's problem. See [AtMinimum].
 func (r Run) Minimiser() (Point, error) {
