@@ -1,6 +1,9 @@
 package kernel
 
-import "math"
+import (
+	"math"
+	"runtime"
+)
 
 // MatVec sets y = A x, where A is len(y) by len(x).
 func MatVec(y, a, x []float64) { matVec(y, first(len(y)*len(x), a), x, 0) }
@@ -71,8 +74,23 @@ func leastSquaresGo(grad, theta, a, y []float64, rows []int, width int, scale fl
 // Prefetch asks for the given rows of a, and the start of those of y, to be brought into the cache.
 func Prefetch(a, y []float64, rows []int, width, targets int) { prefetch(a, y, rows, width, targets) }
 
-// Go has no prefetch instruction, and a plain load would wait for its data.
-func prefetchGo(_, _ []float64, _ []int, _, _ int) {}
+// Go has no prefetch instruction. Plain loads wait for their data, but all together.
+func prefetchGo(a, y []float64, rows []int, width, targets int) {
+	const line = 8 // values
+	var seen uint64
+	touch := func(x []float64, i int) {
+		if uint(i) < uint(len(x)) {
+			seen |= math.Float64bits(x[i])
+		}
+	}
+	for _, r := range rows {
+		touch(y, r*targets)
+		for j := 0; j < width; j += line {
+			touch(a, r*width+j)
+		}
+	}
+	runtime.KeepAlive(seen)
+}
 
 // rowLimit returns the number of rows in a. Rows of no width are never out of range.
 func rowLimit(a []float64, width int) int {
