@@ -16,6 +16,9 @@ c.SharedPasswordAuthenticator.user_password = secret
 c.Authenticator.allowed_users = students
 c.Spawner.http_timeout = 120
 c.Spawner.args = ["--LabApp.news_url=None", "--LabApp.extension_manager=readonly"]
+c.Spawner.args += ["--KernelManager.transport=ipc"]
+# A socket's path is limited to about 100 characters, and these home folders are long.
+c.Spawner.environment = {"JUPYTER_RUNTIME_DIR": lambda s: os.path.expanduser(f"~{s.user.name}/.run")}
 c.JupyterHub.services = [{"name": "measure", "api_token": secret}]
 c.JupyterHub.load_roles = [
     {"name": "measure", "services": ["measure"], "scopes": ["servers", "access:servers"]}

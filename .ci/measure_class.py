@@ -28,11 +28,11 @@ race := optlab.Train(optlab.Rosenbrock(), optlab.SGD(1e-3), optlab.Adam(RATE)).S
 plots.Loss(race).LogY().Show()"""
 
 
-def usage() -> tuple[float, float]:
-    """Return the students' megabytes now, and their CPU seconds so far."""
+def usage(program: str = "") -> tuple[float, float]:
+    """Return the students' megabytes now, and their CPU seconds so far, for one program or all."""
     memory = cpu = 0.0
-    for process in psutil.process_iter(["username"]):
-        if process.info["username"] in STUDENTS:
+    for process in psutil.process_iter(["username", "name"]):
+        if process.info["username"] in STUDENTS and program in process.info["name"]:
             with contextlib.suppress(psutil.Error):
                 cpu += sum(process.cpu_times()[:4])  # its finished children too
                 memory += process.memory_full_info().pss / 1e6
@@ -73,8 +73,13 @@ def run_cells(kernel: Any) -> list[float]:
 
 
 def complete(kernel: Any) -> float:
+    """Ask until gopls has loaded: with ten starting at once, GoNB's first requests time out."""
     code = 'import "github.com/optlab-go/optlab/pkg/optlab"\n%%\noptlab.Ad'
-    return ask(kernel, "complete", {"code": code, "cursor_pos": len(code)})
+    request = {"code": code, "cursor_pos": len(code)}
+    for _ in range(20):
+        with contextlib.suppress(RuntimeError):
+            return ask(kernel, "complete", request)
+    return ask(kernel, "complete", request)
 
 
 def main() -> None:
@@ -84,9 +89,12 @@ def main() -> None:
         print(f"a student's server:           {servers / len(STUDENTS):6.0f} MB")
         kernels = list(pool.map(start_kernel, STUDENTS * (KERNELS // len(STUDENTS))))
         list(pool.map(complete, kernels))
+        list(pool.map(run_cells, kernels))  # gopls is still indexing during these
         idle, ready = usage()
+        gopls, gopls_ready = usage("gopls")
         print(f"a kernel, with completion:    {(idle - servers) / KERNELS:6.0f} MB")
-        print(f"starting it and completion:   {(ready - cpu) / KERNELS:6.1f} CPU s")
+        print(f"of which gopls:               {gopls / KERNELS:6.0f} MB")
+        print(f"starting it, and {CELLS} cells:     {(ready - cpu) / KERNELS:6.1f} CPU s")
 
         start, peak = time.monotonic(), idle
         runs = [pool.submit(run_cells, kernel) for kernel in kernels]
@@ -96,6 +104,7 @@ def main() -> None:
         waits = [seconds for run in runs for seconds in run.result()]
     print(f"a kernel, at the peak:        {(peak - servers) / KERNELS:6.0f} MB")
     print(f"a chart cell:                 {(usage()[1] - ready) / len(waits):6.2f} CPU s")
+    print(f"of which gopls:               {(usage('gopls')[1] - gopls_ready) / len(waits):6.2f} CPU s")
     print(f"its median wait, {KERNELS} at once:  {statistics.median(waits):6.1f} s")
     print(f"all {len(waits)} cells, on {os.cpu_count()} cores:     {time.monotonic() - start:6.1f} s")
 

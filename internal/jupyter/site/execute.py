@@ -72,7 +72,7 @@ def complaint(cell: Any) -> str:
     return "\n".join(messages) or strip_ansi(printed(cell.outputs, "stderr"))
 
 
-def execute(nb: Any, timeout: int) -> dict[str, Any]:
+def execute(nb: Any, timeout: int, tries: int = 3) -> dict[str, Any]:
     executor = Executor(timeout)
     try:
         executor.preprocess(nb)
@@ -84,6 +84,10 @@ def execute(nb: Any, timeout: int) -> dict[str, Any]:
         message = "the kernel died, perhaps for lack of memory"
     except CellExecutionError as error:
         message = complaint(nb.cells[executor.index]) or error.evalue
+    except RuntimeError:
+        if executor.index >= 0 or tries == 1:
+            raise
+        return execute(nb, timeout, tries - 1)  # two kernels that start at once may pick one port
     else:
         CoalesceStreamsPreprocessor().preprocess(nb, {})
         return {"Seconds": executor.seconds}

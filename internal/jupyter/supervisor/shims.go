@@ -3,11 +3,13 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"go/parser"
 	"go/token"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"syscall"
@@ -44,6 +46,11 @@ func runGopls(args []string) error {
 	if group, err := syscall.Getpgid(os.Getppid()); err == nil {
 		_ = syscall.Setpgid(0, group)
 	}
+	// It analyses all that cells import, which GoNB never asks about. Unchecked,
+	// that takes over a gigabyte, and slows the first cells.
+	os.Setenv("GOMEMLIMIT", cmp.Or(os.Getenv("GOMEMLIMIT"), "450MiB"))
+	runtime.LockOSThread() // on Linux a priority belongs to a thread
+	_ = syscall.Setpriority(syscall.PRIO_PROCESS, 0, 10)
 	return become("OPTLAB_GOPLS", "gopls", args)
 }
 
