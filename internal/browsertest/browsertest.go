@@ -66,7 +66,12 @@ func start(t testing.TB) *rod.Browser {
 			Missing(t, "no browser: install Chromium or Chrome, or name one in OPTLAB_BROWSER")
 		}
 	}
-	l := launcher.New().Bin(bin).Leakless(false).NoSandbox(os.Geteuid() == 0).
+	// The launcher's own folder may be another user's, and Chromium would then take the real profile.
+	profile, err := os.MkdirTemp("", "chromium")
+	if err != nil {
+		t.Fatal(err)
+	}
+	l := launcher.New().Bin(bin).UserDataDir(profile).Leakless(false).NoSandbox(os.Geteuid() == 0).
 		Set("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost").
 		Set("no-proxy-server").Set("disable-gpu").Set("disable-quic").Set("disable-component-update")
 	control, err := l.Launch()
