@@ -45,10 +45,11 @@ func fuzz(f *testing.F, prefix string, seeds ...string) {
 }
 
 func FuzzDelimited(f *testing.F) {
-	fuzz(f, "", tidy, body, "Title;;\n\"\";a;b\r\n1;1,5;x\r\n2;-;y\r\nTotal;1,5;\r\n", "# a b\n1 \"x y\"\n2\t?\n", "a,b\n\"1,200.5\" , 2024-01-01\n")
+	fuzz(f, "", tidy, body, "Title;;\n\"\";a;b\r\n1;1,5;x\r\n2;-;y\r\nTotal;1,5;\r\n", "# a b\n1 \"x y\"\n2\t?\n", "a,b\n\"1,200.5\" , 2024-01-01\n",
+		"B,A,B\n,x,0\n")
 }
 
-func FuzzLIBSVM(f *testing.F) { fuzz(f, "1 1:1\n", "+1 1:7 3:2 # c\n-1 qid:1 2:NaN\n") }
+func FuzzLIBSVM(f *testing.F) { fuzz(f, "1 1:1\n", "+1 1:7 3:2 # c\n-1 qid:1 2:NaN\n", "0\n.\n") }
 
 func FuzzIDX(f *testing.F) {
 	fuzz(f, "\x00\x00", idxLabels, "\x00\x00\x0b\x02\x00\x00\x00\x01\x00\x00\x00\x02\xff\xfe\x00\x01")

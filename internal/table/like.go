@@ -29,11 +29,7 @@ func ReadLike(src Source, f Format, like Schema, targets bool) (*Table, error) {
 			wanted, columns = append(slices.Clip(wanted), like.Target), append(columns, g.targets.columns[0])
 		}
 		for i, c := range columns {
-			read := c.asNumbers
-			if wanted[i].Categories != nil {
-				read = c.asCategories
-			}
-			if err := read(); err != nil {
+			if err := c.readAs(wanted[i]); err != nil {
 				return nil, err
 			}
 		}
@@ -42,6 +38,18 @@ func ReadLike(src Source, f Format, like Schema, targets bool) (*Table, error) {
 		}
 		return g.extract(columns, nil), nil
 	})
+}
+
+// readAs makes the column one of the same kind as f.
+func (c *column) readAs(f Feature) error {
+	words, _ := c.strays()
+	// Among categories that are numbers, a sign such as "-" is a gap, as it was in f.
+	if f.Categories == nil || len(words) == 0 && !slices.ContainsFunc(f.Categories, isGap) {
+		if err := c.asNumbers(); err != nil || f.Categories == nil {
+			return err
+		}
+	}
+	return c.asCategories()
 }
 
 // widen gives a sparse grid the columns of zeros that its file had no need to mention.
@@ -105,8 +113,11 @@ func (g *grid) matchNames(wanted []Feature) (columns []*column, err error) {
 		if len(alike) == 0 {
 			return nil, fmt.Errorf("it has no column %q, which the training rows had: its columns are %s", f.Name, List(names(g.columns)))
 		}
-		// Among columns named alike, the same spelling wins, and then the first.
-		i := max(0, slices.IndexFunc(alike, func(c *column) bool { return c.name == f.Name }))
+		// Among columns named alike, the same spelling wins, then the same place, and then the first.
+		i := slices.IndexFunc(alike, func(c *column) bool { return c.name == f.Name && c.position == f.Position })
+		if i < 0 {
+			i = max(0, slices.IndexFunc(alike, func(c *column) bool { return c.name == f.Name }))
+		}
 		columns = append(columns, alike[i])
 		byKey[key] = slices.Delete(alike, i, i+1)
 	}
